@@ -1,0 +1,64 @@
+cmake_minimum_required(VERSION 3.25)
+project(ralph VERSION 0.1.0 LANGUAGES C CXX)
+
+option(RALPH_TESTS "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+add_compile_definitions(RALPH_VERSION="${PROJECT_VERSION}")
+add_link_options(LINKER:--as-needed)
+
+# The build folder has the layout of an installation, so the program finds its parts in one way.
+set(RALPH_LIBRARY_DIR lib/ralph)
+set(RALPH_PLUGIN_DIR ${RALPH_LIBRARY_DIR}/plugins)
+
+include(third_party/dependencies.cmake)
+
+# ralph_layer(NAME [USES target...] [PRIVATE target...])
+#
+# The static library of the current folder. Its headers are included as "NAME/file.hpp", through a link that only
+# its users can see: an include against the layering does not compile.
+function(ralph_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRIVATE")
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  set(view ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${view})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${name} SYMBOLIC)
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC ${view})
+  target_link_libraries(${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# ralph_bundle_plugin(KIND NAME [LIBRARIES target...]): a plugin of the current folder's sources that ships with ralph.
+add_custom_target(plugins)
+function(ralph_bundle_plugin kind name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  ralph_add_plugin(${kind} ${name} SOURCES ${sources} ${ARGN})
+  set_target_properties(ralph-${kind}-${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY
+                                                         ${PROJECT_BINARY_DIR}/${RALPH_PLUGIN_DIR})
+  add_dependencies(plugins ralph-${kind}-${name})
+  install(TARGETS ralph-${kind}-${name} DESTINATION ${RALPH_PLUGIN_DIR})
+endfunction()
+
+# ralph_add_folders(PATTERN...): adds each matching folder that has a CMakeLists.txt.
+function(ralph_add_folders)
+  list(TRANSFORM ARGN APPEND /CMakeLists.txt)
+  file(GLOB lists CONFIGURE_DEPENDS ${ARGN})
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
+add_subdirectory(sdk)
+ralph_add_folders(core/* cli sources/* plugins/* plugins/*/*)
+
+if(RALPH_TESTS)
+  enable_testing()
+  add_subdirectory(tests EXCLUDE_FROM_ALL)
+endif()
