@@ -1,0 +1,1 @@
+ralph_layer(http USES Ralph::sdk PRIVATE CURL::libcurl)

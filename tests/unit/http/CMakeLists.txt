@@ -1,0 +1,1 @@
+ralph_tests(http_tests LIBRARIES http Threads::Threads)
