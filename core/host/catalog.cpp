@@ -1,0 +1,80 @@
+#include "host/catalog.hpp"
+
+#include <algorithm>
+
+#include "system/environment.hpp"
+#include "system/text.hpp"
+
+namespace ralph {
+
+Catalog::Catalog(std::vector<fs::path> folders) : m_folders(std::move(folders)) {
+  for (const fs::path& folder : m_folders) {
+    for (const fs::path& file : glob(folder, "ralph-*.so")) {
+      if (std::optional<Descriptor> plugin = plugin_file(file); plugin && !contains(names(plugin->kind), plugin->name)) {
+        m_plugins.push_back(std::move(*plugin));
+      }
+    }
+  }
+}
+
+fs::path Catalog::user_folder() { return expand_path("$XDG_DATA_HOME/ralph/plugins").value_or(fs::path()); }
+
+std::vector<fs::path> Catalog::search_path(std::vector<fs::path> first) {
+  const std::string listed = environment_value("RALPH_PLUGIN_PATH");
+  for (const std::string_view folder : split(listed, ':')) {
+    first.emplace_back(folder);
+  }
+  first.insert(first.end(), {user_folder(), library_folder() / "plugins"});
+  std::erase(first, fs::path());  // An empty entry would mean the repository.
+  return first;
+}
+
+Strings Catalog::names(PluginKind kind) const {
+  Strings found;
+  for (const Descriptor& plugin : m_plugins) {
+    if (plugin.kind == kind) {
+      found.push_back(plugin.name);
+    }
+  }
+  return found;
+}
+
+const Descriptor& Catalog::get(PluginKind kind, const std::string& name) const {
+  const std::string searched = join({m_folders.begin(), m_folders.end()}, ", ");
+  const auto plugin = std::ranges::find_if(
+      m_plugins, [&](const Descriptor& candidate) { return candidate.kind == kind && candidate.name == name; });
+  if (plugin == m_plugins.end()) {
+    fail("there is no {0} `{1}`.{2}\nLooked for ralph-{0}-{1}.so in {3}. `ralph plugins` lists what is there.",
+         name_of(kind), name, suggestion(name, names(kind)), searched);
+  }
+  probe_once({&*plugin});
+  if (!plugin->problem.empty()) {
+    fail("the {} `{}` cannot be used: {}.\nIt is {}, the first of that name in {}.", name_of(kind), name,
+         plugin->problem, plugin->path.string(), searched);
+  }
+  return *plugin;
+}
+
+std::vector<const Descriptor*> Catalog::all(PluginKind kind) const {
+  std::vector<Descriptor*> plugins;
+  for (Descriptor& plugin : m_plugins) {
+    if (plugin.kind == kind) {
+      plugins.push_back(&plugin);
+    }
+  }
+  probe_once(plugins);
+  std::ranges::stable_sort(plugins, {}, [](const Descriptor* plugin) {
+    return std::pair(plugin->info.rank == 0, plugin->info.rank);
+  });
+  return {plugins.begin(), plugins.end()};
+}
+
+void Catalog::probe_once(const std::vector<Descriptor*>& plugins) const {
+  const std::lock_guard lock(m_mutex);
+  std::vector<Descriptor*> unread;
+  std::ranges::copy_if(plugins, std::back_inserter(unread),
+                       [&](const Descriptor* plugin) { return m_probed.insert(plugin).second; });
+  probe(unread);
+}
+
+}  // namespace ralph

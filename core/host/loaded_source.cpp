@@ -1,0 +1,72 @@
+#include "host/loaded_source.hpp"
+
+#include <cmath>
+#include <cstring>
+
+namespace ralph {
+namespace {
+
+// The fields that the writer's `size` covers, and zero for the rest.
+template <class Struct>
+Struct within_size(const Struct* lent) {
+  Struct known{};
+  std::memcpy(&known, lent, std::min<size_t>(lent->size, sizeof known));
+  return known;
+}
+
+std::optional<double> number_if(bool given, double value) {
+  return given && std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+void receive_backlog(void* context, const ralph_backlog* lent) {
+  const ralph_backlog given = within_size(lent);
+  Backlog& backlog = *static_cast<Backlog*>(context);
+  backlog.shape = abi::copy(given.shape);
+  backlog.context = abi::copy(given.context);
+  backlog.branch = abi::copy(given.branch);
+  backlog.checks = abi::copy(given.checks);
+}
+
+void receive_task(void* context, const ralph_task* lent) {
+  const ralph_task task = within_size(lent);
+  static_cast<Backlog*>(context)->tasks.push_back(
+      {.id = abi::copy(task.id),
+       .title = abi::copy(task.title),
+       .state = task.state <= RALPH_TASK_OPTIONAL ? static_cast<TaskState>(task.state) : TaskState::cancelled,
+       .details = abi::copy(task.details),
+       .criteria = abi::copy(task.criteria),
+       .depends_on = abi::copy(task.depends_on),
+       .verify = abi::copy(task.verify),
+       .files = abi::copy(task.files),
+       .engine = abi::copy(task.engine),
+       .model = abi::copy(task.model),
+       .priority = number_if(task.has_priority, task.priority),
+       .group = number_if(task.has_group, task.group),
+       .length = number_if(task.length > 0, task.length).value_or(0),
+       .phase = task.phase,
+       .line = task.line});
+}
+
+}  // namespace
+
+Backlog LoadedSource::list(std::string_view document) {
+  Backlog backlog;
+  const ralph_listing listing{&backlog, receive_backlog, receive_task};
+  abi::checked(
+      [&](const ralph_error* error) { return functions().list(instance(), abi::text(document), &listing, error); });
+  return backlog;
+}
+
+std::string LoadedSource::record(std::string_view document, const StateChange& change) {
+  const ralph_state_change lent{sizeof(ralph_state_change), static_cast<uint32_t>(change.state),
+                                abi::text(change.id),       change.started_at,
+                                change.finished_at,         abi::text(change.commit)};
+  std::string changed;
+  const ralph_output output = abi::output_to(changed);
+  abi::checked([&](const ralph_error* error) {
+    return functions().record(instance(), abi::text(document), &lent, &output, error);
+  });
+  return changed;
+}
+
+}  // namespace ralph

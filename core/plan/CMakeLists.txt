@@ -1,0 +1,1 @@
+ralph_layer(plan USES Ralph::sdk PRIVATE fmt::fmt)
