@@ -1,0 +1,1 @@
+ralph_bundle_plugin(source markdown LIBRARIES source_common PkgConfig::md4c)

@@ -1,0 +1,1 @@
+ralph_bundle_plugin(source prd_json LIBRARIES source_common nlohmann_json::nlohmann_json)
