@@ -38,6 +38,10 @@ CommandLine& CommandLine::option(Spellings spellings, const std::string& value) 
   return drop_option(spellings).add(value.starts_with('-') ? Strings{name + "=" + value} : Strings{name, value});
 }
 
+CommandLine& CommandLine::default_option(Spellings spellings, const std::string& value) {
+  return given(spellings) ? *this : option(spellings, value);
+}
+
 CommandLine& CommandLine::add(const Strings& words) {
   m_command.argv.insert(m_command.argv.end(), words.begin(), words.end());
   return *this;
@@ -88,5 +92,18 @@ CommandLine& CommandLine::unset(const std::string& variable) {
 }
 
 Command CommandLine::command() const { return CommandLine(*this).add(m_users).m_command; }
+
+CommandLine gemini_style_command(const Request& request) {
+  return CommandLine(request)
+      .drop_flag({"--yolo", "-y"})
+      .default_option({"--approval-mode"}, "yolo")
+      .option({"--output-format", "-o"}, "stream-json")
+      .drop_option({"--prompt", "-p", "--prompt-interactive", "-i", "--input-format"})
+      .option({"--model", "-m"}, request.model);
+}
+
+std::string chosen_model(const Request& request) {
+  return request.model.empty() ? CommandLine(request).given({"--model", "-m"}).value_or("") : request.model;
+}
 
 }  // namespace ralph

@@ -21,6 +21,9 @@ public:
   CommandLine& flag(Spellings spellings);
   CommandLine& option(Spellings spellings, const std::string& value);
 
+  // Leaves it to the user if they gave it.
+  CommandLine& default_option(Spellings spellings, const std::string& value);
+
   // For options that may be repeated.
   CommandLine& add(const Strings& words);
 
@@ -40,5 +43,11 @@ private:
   Command m_command;
   Strings m_users;
 };
+
+// The options of Gemini CLI, which its fork Qwen Code has kept.
+CommandLine gemini_style_command(const Request& request);
+
+// The request's model, else the one in the user's `--model` or `-m`, for agents whose output names none.
+std::string chosen_model(const Request& request);
 
 }  // namespace ralph

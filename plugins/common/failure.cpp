@@ -59,7 +59,8 @@ const std::vector<Wording> k_other_wordings = {
       "stream disconnected",
       "stream ended",
       "failed to get response",
-      "no response was returned"}},
+      "no response was returned",
+      "empty response"}},
 };
 
 std::string lower_case(std::string_view text) {

@@ -106,8 +106,9 @@ void StreamJsonParser::count(std::string_view request_id, Json message, Session&
 }
 
 Usage StreamJsonParser::read_usage(std::string_view model, Json counts) const {
+  const bool alias = m_dialect.claude_names_are_aliases && model.starts_with("claude");
   const Usage usage{
-      .model = std::string(model.substr(0, model.find('['))),  // "[1m]" chooses a context size, not a model.
+      .model = std::string(alias ? "" : model.substr(0, model.find('['))),  // "[1m]" only chooses a context size.
       .input = count_under_any(counts, {"input_tokens", "inputTokens"}),
       .cache_read = count_under_any(counts, {"cache_read_input_tokens", "cacheReadInputTokens", "cacheReadTokens"}),
       .cache_write =

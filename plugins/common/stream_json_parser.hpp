@@ -11,6 +11,7 @@ struct StreamJsonDialect {
   bool real_cost = false;
   bool input_includes_cache = false;
   bool result_joins_all_messages = false;
+  bool claude_names_are_aliases = false;  // The service answers to them with models of its own.
 };
 
 class StreamJsonParser : public EventParser {
