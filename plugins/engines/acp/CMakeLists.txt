@@ -1,0 +1,2 @@
+add_subdirectory(client)
+ralph_bundle_plugin(engine acp LIBRARIES acp)

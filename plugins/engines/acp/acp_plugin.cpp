@@ -1,0 +1,3 @@
+#include "acp/acp_engine.hpp"
+
+RALPH_EXPORT_PLUGIN(ralph::acp::AcpEngine);

@@ -1,0 +1,1 @@
+ralph_layer(ollama USES common http)
