@@ -1,0 +1,1 @@
+ralph_layer(delivery USES common http)

@@ -1,0 +1,1 @@
+ralph_bundle_plugin(notifier discord LIBRARIES delivery)
