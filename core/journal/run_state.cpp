@@ -1,0 +1,202 @@
+#include "journal/run_state.hpp"
+
+#include <algorithm>
+
+#include "system/text.hpp"
+
+namespace ralph {
+
+void Totals::add(const Spend& spend) {
+  input += spend.input;
+  cache_read += spend.cache_read;
+  cache_write += spend.cache_write;
+  output += spend.output;
+  priced_usd += spend.cost_usd.value_or(0);
+  ++(spend.cost_usd ? priced : unpriced);
+}
+
+void Totals::add(const AgentEnded& run) {
+  for (const Spend& spend : run.usage) {
+    add(spend);
+  }
+  unpriced += run.usage.empty() && run.outcome == Outcome::Kind::finished ? 1 : 0;
+  agent_seconds += run.seconds;
+}
+
+void RunState::apply(const Event& event) {
+  m_last_event = m_ended ? m_last_event : event.time;
+  std::visit([&](const auto& body) { on(body); }, event.body);
+}
+
+const TaskRecord* RunState::find(const std::string& id) const {
+  const auto found = m_index.find(id);
+  return found == m_index.end() ? nullptr : &m_tasks[found->second];
+}
+
+TaskRecord& RunState::record_of(const std::string& id) {
+  const auto [found, is_new] = m_index.try_emplace(id, m_tasks.size());
+  return is_new ? m_tasks.emplace_back(TaskRecord{.id = id}) : m_tasks[found->second];
+}
+
+std::vector<TaskHeld> RunState::held() const {
+  std::vector<TaskHeld> all;
+  for (const TaskHeld& carried : m_run.held) {
+    const TaskRecord* task = find(carried.task);
+    if (task == nullptr || task->title != carried.title || carried.target != m_run.target) {
+      all.push_back(carried);
+    }
+  }
+  for (const TaskRecord& task : m_tasks) {
+    if (task.held && task.held->title == task.title) {
+      all.push_back(*task.held);
+    }
+  }
+  return all;
+}
+
+void RunState::on(const RunStarted& event) {
+  if (event.version > k_journal_version) {
+    fail("the journal of run {} has format {}, and this ralph reads up to {}. Use the newer ralph that wrote it.",
+         event.run, event.version, k_journal_version);
+  }
+  m_run = event;
+  m_started = m_last_event;
+}
+
+void RunState::on(const BacklogRead& event) {
+  for (TaskRecord& task : m_tasks) {
+    task.listed = false;
+  }
+  m_done = m_open = 0;
+  for (const TaskSummary& listed : event.tasks) {
+    TaskRecord& task = record_of(listed.id);
+    task.title = task.running ? task.title : listed.title;
+    task.state = listed.state;
+    task.depends_on = listed.depends_on;
+    task.listed = true;
+    m_done += task.state == TaskState::done ? 1 : 0;
+    m_open += task.is_open() ? 1 : 0;
+  }
+  for (const TaskHeld& carried : m_run.held) {
+    if (const TaskRecord* task = find(carried.task);
+        task != nullptr && task->started == 0 && task->title == carried.title && carried.target == m_run.target) {
+      record_of(carried.task).held = carried;
+    }
+  }
+}
+
+void RunState::on(const TaskStarted& event) {
+  TaskRecord& task = record_of(event.task);
+  task.title = event.title;
+  task.running = true;
+  task.slot = event.slot;
+  task.folder = event.folder;
+  task.started = m_last_event;
+  task.ended = 0;
+  task.failed_attempts = task.held && task.held->hold == Hold::interrupted ? task.held->attempts : 0;
+  task.saved.reset();
+  task.failure.reset();
+}
+
+void RunState::on(const AttemptStarted& event) {
+  TaskRecord& task = record_of(event.task);
+  task.attempt = event.attempt;
+  task.unsaved_since = event.base;
+}
+
+void RunState::on(const AgentStarted& event) {
+  if (m_wait && m_wait->until <= m_last_event) {
+    m_wait.reset();
+  }
+  if (!event.task.empty()) {
+    TaskRecord& task = record_of(event.task);
+    const std::string what = event.engine + (event.model.empty() ? "" : ":" + event.model);
+    task.steps.push_back({false, event.role, what, event.transcript, task.attempt, m_last_event});
+  }
+}
+
+void RunState::on(const ToolCalled& event) {
+  if (!event.task.empty()) {
+    record_of(event.task).tool = event;
+  }
+}
+
+void RunState::on(const AgentEnded& event) {
+  m_totals.add(event);
+  for (const Spend& spend : event.usage) {
+    m_by_model[spend.model].add(spend);
+  }
+  if (!event.task.empty()) {
+    record_of(event.task).totals.add(event);
+    end_step(event.task, word_for(event.outcome));
+  }
+}
+
+void RunState::on(const WorkSaved& event) {
+  TaskRecord& task = record_of(event.task);
+  task.unsaved_since.clear();
+  task.saved = event;
+}
+
+void RunState::on(const CheckStarted& event) {
+  TaskRecord& task = record_of(event.task);
+  task.steps.push_back({true, event.name, event.command, event.log, task.attempt, m_last_event});
+}
+
+void RunState::on(const CheckEnded& event) {
+  if (event.result != CheckResult::excused) {
+    end_step(event.task, word_for(event.result));
+    return;
+  }
+  std::vector<Step>& steps = record_of(event.task).steps;
+  const auto failed = std::find_if(steps.rbegin(), steps.rend(), [&](const Step& step) { return step.name == event.name; });
+  if (failed != steps.rend()) {
+    failed->result = word_for(event.result);
+  }
+}
+
+void RunState::end_step(const std::string& id, std::string_view result) {
+  TaskRecord& task = record_of(id);
+  task.tool.reset();
+  if (!task.steps.empty()) {
+    task.steps.back().ended = m_last_event;
+    task.steps.back().result = result;
+  }
+}
+
+void RunState::on(const AttemptFailed& event) {
+  TaskRecord& task = record_of(event.task);
+  task.failure = event;
+  task.failed_attempts = event.attempt;
+  task.landing.reset();
+  if (task.saved) {
+    task.saved->finished = false;
+  }
+}
+
+void RunState::on(const LandingStarted& event) { record_of(event.task).landing = event; }
+
+void RunState::on(const TaskLanded& event) {
+  TaskRecord& task = record_of(event.task);
+  m_open -= task.is_open() ? 1 : 0;
+  m_done += task.listed && task.state != TaskState::done ? 1 : 0;
+  ++m_landed;
+  task.state = TaskState::done;
+  task.running = false;
+  task.ended = m_last_event;
+  task.landed = event;
+  task.landing.reset();
+  task.held.reset();
+  task.saved.reset();
+}
+
+void RunState::on(const TaskHeld& event) {
+  TaskRecord& task = record_of(event.task);
+  task.running = false;
+  task.ended = m_last_event;
+  task.held = event;
+  task.unsaved_since.clear();
+  task.landing.reset();
+}
+
+}  // namespace ralph

@@ -1,0 +1,133 @@
+// What the events of a run add up to. Recovery and every view read this one model.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <unordered_map>
+
+#include "journal/events.hpp"
+
+namespace ralph {
+
+struct Totals {
+  uint64_t input = 0;
+  uint64_t cache_read = 0;
+  uint64_t cache_write = 0;
+  uint64_t output = 0;
+  double priced_usd = 0;
+  int priced = 0;    // Usage records with a price.
+  int unpriced = 0;  // Those without, and agent runs that finished without any.
+  double agent_seconds = 0;
+
+  void add(const Spend& spend);
+  void add(const AgentEnded& run);
+  uint64_t tokens() const { return input + cache_read + cache_write + output; }
+
+  // Nothing unless everything had a price.
+  std::optional<double> cost_usd() const { return unpriced == 0 ? std::optional(priced_usd) : std::nullopt; }
+};
+
+// One agent run or check.
+struct Step {
+  bool is_check = false;
+  std::string name;  // The role, or the check's name.
+  std::string what;  // The engine and model, or the command.
+  std::string log;
+  int attempt = 0;
+  double started = 0;
+  double ended = 0;      // 0 while it runs.
+  std::string result{};  // The word for its outcome.
+};
+
+struct TaskRecord {
+  std::string id{};
+  std::string title{};
+  TaskState state = TaskState::open;
+  Strings depends_on{};
+  bool listed = false;  // It is in the backlog as last read.
+
+  bool running = false;
+  int slot = 0;
+  std::string folder{};
+  double started = 0;  // 0 if this run has not touched it.
+  double ended = 0;
+  int attempt = 0;
+  int failed_attempts = 0;
+  std::vector<Step> steps{};
+  std::optional<ToolCalled> tool{};  // The latest call of the agent that is running.
+  Totals totals{};
+
+  std::string unsaved_since{};  // The base of an attempt whose work is only in the workspace.
+  std::optional<WorkSaved> saved{};
+  std::optional<AttemptFailed> failure{};
+  std::optional<LandingStarted> landing{};  // Begun, and not known to be complete.
+  std::optional<TaskLanded> landed{};
+  std::optional<TaskHeld> held{};  // By this run or an earlier one.
+
+  bool is_open() const { return listed && (state == TaskState::open || state == TaskState::started); }
+};
+
+class RunState {
+public:
+  void apply(const Event& event);
+
+  const RunStarted& run() const { return m_run; }
+  double started() const { return m_started; }
+  double last_event() const { return m_last_event; }
+  const std::optional<RunEnded>& ended() const { return m_ended; }
+  const std::string& steering() const { return m_steering; }
+  const std::optional<WaitStarted>& wait() const { return m_wait; }
+
+  // In the order in which they were first seen. Records never move.
+  const std::deque<TaskRecord>& tasks() const { return m_tasks; }
+  const TaskRecord* find(const std::string& id) const;
+
+  size_t done() const { return m_done; }
+  size_t open() const { return m_open; }
+  size_t landed() const { return m_landed; }
+  const Totals& totals() const { return m_totals; }
+  const std::map<std::string, Totals>& totals_by_model() const { return m_by_model; }
+
+  // The work that is on branches and has not landed, that of other backlogs included.
+  std::vector<TaskHeld> held() const;
+
+private:
+  TaskRecord& record_of(const std::string& id);
+
+  void on(const RunStarted& event);
+  void on(const BacklogRead& event);
+  void on(const TaskStarted& event);
+  void on(const AttemptStarted& event);
+  void on(const AgentStarted& event);
+  void on(const AgentSaid& /*event*/) {}
+  void on(const ToolCalled& event);
+  void on(const AgentEnded& event);
+  void on(const WorkSaved& event);
+  void on(const CheckStarted& event);
+  void on(const CheckEnded& event);
+  void on(const AttemptFailed& event);
+  void on(const LandingStarted& event);
+  void on(const TaskLanded& event);
+  void on(const TaskHeld& event);
+  void on(const WaitStarted& event) { m_wait = event; }
+  void on(const Steered& event) { m_steering = event.state; }
+  void on(const Notice& /*event*/) {}
+  void on(const RunEnded& event) { m_ended = event; }
+  void end_step(const std::string& task, std::string_view result);
+
+  RunStarted m_run;
+  double m_started = 0;
+  double m_last_event = 0;
+  std::optional<RunEnded> m_ended;
+  std::string m_steering = "running";
+  std::optional<WaitStarted> m_wait;
+  std::deque<TaskRecord> m_tasks;
+  std::unordered_map<std::string, size_t> m_index;
+  size_t m_done = 0;
+  size_t m_open = 0;
+  size_t m_landed = 0;
+  Totals m_totals;
+  std::map<std::string, Totals> m_by_model;
+};
+
+}  // namespace ralph
