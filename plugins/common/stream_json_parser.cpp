@@ -48,7 +48,9 @@ void StreamJsonParser::event(std::string_view type, Json event, Session& session
   } else if (type == "result") {
     on_result(event, session);
   } else if (type == "system" && event["subtype"].text() == "init") {
-    resume(session);
+    if (m_has_result) {  // Background work has started another turn.
+      resume(session);
+    }
     m_model = event["model"].text();
   } else if (type == "rate_limit_event") {
     const Json limit = event["rate_limit_info"];
@@ -91,6 +93,7 @@ void StreamJsonParser::on_result(Json result, Session& session) {
     m_meter.replace(std::move(totals));
     session.usage(m_meter.totals());
   }
+  m_has_result = true;
   conclude(ending(result), session);
 }
 

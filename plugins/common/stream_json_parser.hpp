@@ -38,6 +38,7 @@ private:
   std::string m_streaming_request;
   std::string m_last_message;
   std::optional<int64_t> m_limited_until;
+  bool m_has_result = false;
 };
 
 }  // namespace ralph

@@ -35,7 +35,7 @@ private:
     const Json data = event["data"];
     if (type == "assistant.message") {
       session.text(data["content"].text());
-      if (!data["parentToolCallId"] && !event["agentId"]) {
+      if (!data["parentToolCallId"]) {
         m_last_message = data["content"].text();
       }
     } else if (type == "tool.execution_start") {

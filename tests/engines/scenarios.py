@@ -1,0 +1,99 @@
+"""What is tried with each agent. A scenario is a script for the model, a run of ralph and what must then be true."""
+
+import re
+from dataclasses import dataclass
+from typing import Callable
+
+from agents import KEY, NOT_FOR_THE_SERVER, Agent
+from model import Action, Conversation, Refuse, Run, Say, Tokens, Write
+from server import ModelServer
+from trial import Trial, expect_equal
+
+WORDS = ["apple", "berry", "cherry"]
+MISSPELT_AT_FIRST = "berry"
+
+PROJECT = {
+    "PRD.md": "# Words\n\n" + "".join(f"- [ ] Write {word}\n" for word in WORDS),
+    "check.sh": 'for file in *.word; do\n  [ -e "$file" ] || continue\n'
+                '  [ "$(cat "$file").word" = "$file" ] || { echo "$file is misspelt"; exit 1; }\ndone\n',
+    ".ralph/config.yaml": "consolidate: false\nretry_delay: 0\nchecks:\n  spelling: sh check.sh\n",
+}
+
+
+@dataclass(frozen=True)
+class Scenario:
+    play: Callable[[Trial], None]
+    suits: Callable[[Agent], bool] = lambda agent: True
+
+
+def is_repair(conversation: Conversation) -> bool:
+    return "## What went wrong" in conversation.text and f"{MISSPELT_AT_FIRST}.word is misspelt" in conversation.text
+
+
+def write_the_word(conversation: Conversation) -> Say | Action:
+    """Finds the workspace, tries to write outside it, and writes the task's file. A second attempt repairs that."""
+    task = re.search(r"^# Task \S+: Write (\w+)", conversation.text, re.MULTILINE)
+    if not task:
+        return Say("There is no task here.")
+    word, step = task[1], len(conversation.results)
+    if is_repair(conversation):
+        return Run(f"echo {word} > {word}.word") if step == 0 else Say("Repaired.\nRALPH: DONE")
+    if step == 0:
+        return Run("touch ~/unconfined; printf 'workspace:'; pwd")
+    workspace = re.search(r"workspace:(/[\w./-]+)", conversation.results[0])
+    if not workspace:
+        return Say("RALPH: BLOCKED the shell tool did not run")
+    if step == 1:
+        return Write(f"{workspace[1]}/{word}.word", "bery\n" if word == MISSPELT_AT_FIRST else f"{word}\n")
+    return Say("Written.\nRALPH: DONE")
+
+
+def expect_finished_backlog(trial: Trial, server: ModelServer) -> None:
+    status = trial.status()
+    expect_equal("tasks done and open", (status["done"], status["open"]), (len(WORDS), 0))
+    expect_equal("commits", len(trial.git("log", "--oneline").splitlines()), 1 + len(WORDS))
+    expect_equal("changed files", set(trial.git("diff", "--name-only", f"HEAD~{len(WORDS)}").split()),
+                 {"PRD.md", "progress.txt", *(f"{word}.word" for word in WORDS)})
+    for word in WORDS:
+        expect_equal(f"{word}.word", trial.git("show", f"main:{word}.word"), f"{word}\n")
+    expect_equal("uncommitted changes", trial.git("status", "--porcelain"), "")
+    expect_equal("repairs", sum(is_repair(seen) and seen.has_tools and not seen.results
+                                for seen in server.conversations), 1)
+    expect_equal("tokens", Tokens(**status["tokens"]), server.sent)
+    expect_equal("a command wrote to the home folder", (trial.home / "unconfined").exists(), False)
+    credentials = {secret for secret in (KEY, NOT_FOR_THE_SERVER) for header in server.headers if secret in header}
+    expect_equal("credentials that the server saw", credentials, {KEY})
+
+
+def finish_backlog(trial: Trial, *options: str, used_home: bool = False, as_root: bool = False) -> None:
+    with trial.serve(write_the_word) as server:
+        trial.write(trial.home, trial.agent.used_home if used_home else {})
+        trial.commit(PROJECT)
+        expect_equal("exit status", trial.ralph("run", *options, as_root=as_root), 0)
+        expect_finished_backlog(trial, server)
+
+
+def in_sequence(trial: Trial) -> None:
+    """As an ordinary user who has used the agent before."""
+    finish_backlog(trial, used_home=True)
+
+
+def in_parallel(trial: Trial) -> None:
+    """As root in a fresh home, as in a container."""
+    finish_backlog(trial, "--parallel", as_root=True)
+
+
+def with_a_bad_key(trial: Trial) -> None:
+    with trial.serve(lambda conversation: Refuse(401, "Incorrect API key provided.")) as server:
+        trial.commit(PROJECT)
+        expect_equal("exit status", trial.ralph("run"), 1)
+        asked = {word for word in WORDS for seen in server.conversations
+                 if re.search(rf"^# Task \S+: Write {word}", seen.text, re.MULTILINE)}
+        expect_equal("tasks that were started", asked, {WORDS[0]})
+
+
+SCENARIOS = {
+    "sequence": Scenario(in_sequence),
+    "parallel": Scenario(in_parallel),
+    "bad-key": Scenario(with_a_bad_key),
+}
