@@ -1,0 +1,1 @@
+ralph_tests(acp_tests LIBRARIES acp)

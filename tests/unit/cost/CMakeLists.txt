@@ -1,0 +1,1 @@
+ralph_tests(cost_tests LIBRARIES host NEEDS ralph-cost-prices)
