@@ -13,14 +13,18 @@ namespace {
 constexpr size_t k_slug_bytes = 40;
 constexpr size_t k_max_dependencies = 2'000'000;
 
-// The length of "12", "2.1.3" or "4b" at the start.
-size_t number_length(std::string_view text) {
+// The length of "12", "2.1.3", "4b" or, in a code, "1-S2" at the start.
+size_t number_length(std::string_view text, bool in_code) {
   std::string_view rest = skip(text, k_digits);
   if (rest.size() == text.size()) {
     return 0;
   }
-  while (rest.size() > 1 && rest[0] == '.' && is_digit(rest[1])) {
-    rest = skip(rest.substr(1), k_digits);
+  while (rest.starts_with('.') || (in_code && rest.starts_with('-'))) {
+    const std::string_view part = rest.substr(in_code && rest.size() > 1 && is_upper(rest[1]) ? 2 : 1);
+    if (part.empty() || !is_digit(part[0])) {
+      break;
+    }
+    rest = skip(part, k_digits);
   }
   const bool lettered = !rest.empty() && is_letter(rest[0]) && (rest.size() == 1 || !is_letter(rest[1]));
   return text.size() - rest.size() + (lettered ? 1 : 0);
@@ -110,7 +114,7 @@ public:
       index_names();
     }
     const Label label = label_of(name);
-    const bool numbered = label.kind == Label::Kind::task && label.rest.empty();
+    const bool numbered = (label.kind == Label::Kind::task || label.word == "T") && label.rest.empty();
     for (const std::string& key :
          {"=" + std::string(name), loose_key(name), numbered ? loose_key(label.text.substr(label.word.size())) : ""}) {
       if (const auto found = m_names.find(key); found != m_names.end()) {
@@ -184,22 +188,31 @@ public:
     if (link(reference, text) || means_nothing(text)) {
       return;
     }
+    bool any_linked = false;
     for (std::string_view name : listed_names(text)) {
-      if (link(reference, name)) {
+      if (is_among(fold(name.substr(0, name.find(' '))), "tasks stories") && !m_directory.find(name)) {
+        name = trim(name.substr(std::min(name.find(' '), name.size())));
+      }
+      if (link_loosely(reference, name)) {
+        any_linked = true;
         continue;
       }
-      name = is_among(fold(name.substr(0, name.find(' '))), "tasks stories") ? skip(name, "TASKORIEtaskorie ") : name;
-      const bool linked = link(reference, name) || link_range(reference, name)
-                          || link(reference, trim(name.substr(0, name.find('('))))
-                          || link(reference, label_of(name).text);
-      const bool prose = reference.may_be_prose && label_of(name).kind == Label::Kind::none;
-      if (!linked && !prose && !name.empty()) {
+      const bool is_prose = reference.unknown == Reference::Unknown::none
+                            || (reference.unknown == Reference::Unknown::unless_remarks && any_linked);
+      if (!name.empty() && (!is_prose || label_of(name).kind != Label::Kind::none)) {
         depend(reference, name);
       }
     }
   }
 
 private:
+  // "US-001 (for its schema)"
+  bool link_loosely(const Reference& reference, std::string_view name) {
+    const std::string_view unremarked = trim(name.substr(0, name.find('(')));
+    return link(reference, name) || link(reference, unremarked) || link_range(reference, unremarked)
+           || link(reference, label_of(name).text);
+  }
+
   bool link(const Reference& reference, std::string_view name) {
     const auto entry = m_directory.find(name);
     if (entry && entry->shared) {
@@ -261,10 +274,10 @@ Label label_of(std::string_view title) {
     return {};
   }
   const std::string_view word = text.substr(0, digit);
-  const std::string_view number = text.substr(digit, number_length(text.substr(digit)));
+  const std::string_view number = text.substr(digit, number_length(text.substr(digit), digit > 0));
   const std::string_view rest = text.substr(digit + number.size());
   const bool plain_word =
-      std::all_of(word.begin(), word.end(), [](char c) { return is_letter(c) || c == ' ' || c == '-' || c == '#'; });
+      std::ranges::all_of(trim_end(word), [](char c) { return is_letter(c) || c == ' ' || c == '-' || c == '#'; });
   const bool runs_on = !rest.empty() && (is_letter(rest[0]) || is_digit(rest[0]));
   const Label::Kind kind = label_kind(word, number, starts_with_separator(rest));
   if (!plain_word || runs_on || kind == Label::Kind::none) {

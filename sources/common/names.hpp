@@ -27,10 +27,13 @@ struct TaskGroup {
 
 // What a task waits for, as the file spells it: one name or several.
 struct Reference {
+  // Which of the words that name no task are passed on. Those that look like an id always are.
+  enum class Unknown { all, unless_remarks, none };
+
   size_t first = 0;  // The tasks that wait.
   size_t end = 0;
   std::string text;
-  bool may_be_prose = false;  // Then an unknown name is ignored, unless it looks like an id.
+  Unknown unknown = Unknown::all;
 };
 
 // Gives a slug of its title to each task that has no id.

@@ -14,6 +14,9 @@ constexpr std::string_view k_no_break_space = "\xC2\xA0";
 
 // Removes the first character. Gives -1 for a byte that starts none.
 int32_t take_character(std::string_view& text) {
+  if (static_cast<unsigned char>(text[0]) < 0x80) {
+    return std::exchange(text, text.substr(1))[0];
+  }
   int32_t character = -1;
   const utf8proc_ssize_t width = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
                                                   static_cast<utf8proc_ssize_t>(text.size()), &character);
@@ -23,6 +26,9 @@ int32_t take_character(std::string_view& text) {
 
 // A combining mark continues a word but does not start one.
 bool is_word_character(int32_t character, bool in_word) {
+  if (character < 0x80) {
+    return is_letter(static_cast<char>(character)) || is_digit(static_cast<char>(character));
+  }
   const utf8proc_category_t category = utf8proc_category(character);
   const bool mark = category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_MC;
   return (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO) || category == UTF8PROC_CATEGORY_ND
@@ -91,6 +97,10 @@ std::string fold(std::string_view text, std::string_view joint) {
     }
     if (!was_in_word && !folded.empty()) {
       folded += joint;
+    }
+    if (character < 0x80) {
+      folded += static_cast<char>(character | 0x20);  // Digits have that bit already.
+      continue;
     }
     std::array<utf8proc_uint8_t, 4> bytes{};
     const utf8proc_ssize_t width = utf8proc_encode_char(utf8proc_tolower(character), bytes.data());

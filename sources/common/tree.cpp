@@ -159,9 +159,9 @@ std::string outline(const Node& value) {
 }
 
 std::string outline_with_key(const Node& member) {
-  const std::string value = outline(member);
-  const bool short_value = member.is_scalar() && value.find('\n') == std::string::npos;
-  return value.empty() ? value : member.key + (short_value ? ": " : ":\n") + value;
+  std::string value;
+  write_outline(value, member, 2);
+  return value.empty() ? value : member.key + (member.is_scalar() ? ": " : ":\n  ") + value;
 }
 
 }  // namespace ralph::sources

@@ -36,10 +36,18 @@ void MapEditor::add(std::string_view key, const Scalar& value) {
                            "this task is only an alias, so it has no place for its state; write it "
                            "out, or give it a key of its own beside `<<`");
   }
+  if (!can_add_beside(*neighbour)) {
+    throw m_document.error(neighbour->key_begin, "there is no safe place here to add " + quote(key) + "; add it by hand");
+  }
+  for (const Node* member : m_map.children) {
+    if (member->is_collection() && fold(member->key) == fold(key)) {
+      throw m_document.error(member->key_begin, quote(key) + " holds this task's state, so it must be one word");
+    }
+  }
   const bool bare_key = m_syntax == Syntax::yaml && m_document.bytes()[neighbour->key_begin] != '"';
   const std::string name = spelled({std::string(key), !bare_key});
   if (m_map.style == Node::Style::block) {
-    add_line(*neighbour, name + ": " + spelled(value));
+ add_line(*neighbour, name + ": " + spelled(value));
     return;
   }
   const bool compact = m_syntax == Syntax::json && m_document.bytes()[neighbour->span.begin - 1] == ':';
@@ -61,6 +69,16 @@ const Node* MapEditor::last_written_member() const {
     }
   }
   return found;
+}
+
+// YAML also has maps without braces, keys after `?`, and line breaks that editors do not show.
+bool MapEditor::can_add_beside(const Node& neighbour) const {
+  if (m_map.style != Node::Style::block) {
+    return m_document.bytes()[m_map.span.end - 1] == '}' && m_map.span.end > neighbour.span.end;
+  }
+  const std::string_view line = m_document.line_at(neighbour.span.end);
+  const auto on_line = [&](std::string_view line_break) { return line.find(line_break) != std::string_view::npos; };
+  return skip(text_before(neighbour.key_begin), " -").empty() && !on_line("\xC2\x85") && !on_line("\u2028") && !on_line("\u2029");
 }
 
 std::string_view MapEditor::text_before(size_t offset) const {

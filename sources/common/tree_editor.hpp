@@ -23,6 +23,7 @@ public:
 private:
   std::string spelled(const Scalar& value, char quote_mark = '"') const;
   const Node* last_written_member() const;
+  bool can_add_beside(const Node& neighbour) const;
   std::string_view text_before(size_t offset) const;
   void add_line(const Node& neighbour, const std::string& member);
 

@@ -149,16 +149,17 @@ private:
 
   // Most often a dash or a brace is missing, and one task would hide another.
   void refuse_repeated_keys(const Node& entry) const {
-    std::vector<const Node*> members = entry.children;
-    std::erase_if(members, [](const Node* member) { return member->field == Field::other; });
-    std::sort(members.begin(), members.end(), [](const Node* left, const Node* right) {
-      return std::tie(left->key, left->key_begin) < std::tie(right->key, right->key_begin);
-    });
-    const auto twin = std::adjacent_find(members.begin(), members.end(),
-                                         [](const Node* left, const Node* right) { return left->key == right->key; });
-    if (twin != members.end()) {
-      throw m_tree.document().error(
-          twin[1]->key_begin, "this task has " + quote(twin[1]->key) + " twice; remove one, or start a new task here");
+    Strings keys;
+    for (const Node* member : entry.children) {
+      if (member->field == Field::other || !entry.encloses(*member)) {
+        continue;
+      }
+      std::string key = fold(member->key);
+      if (std::find(keys.begin(), keys.end(), key) != keys.end()) {
+        throw m_tree.document().error(
+            member->key_begin, "this task has " + quote(member->key) + " twice; remove one, or start a new task here");
+      }
+      keys.push_back(std::move(key));
     }
   }
 
@@ -311,15 +312,22 @@ private:
 
 }  // namespace
 
+Tree TreeSource::read(const Document& document) const {
+  if (const std::string_view text = trim_start(document.bytes().substr(document.start())); text.starts_with("```")) {
+    throw document.error(document.span_of(text).begin, "the file is wrapped in a Markdown fence; remove both ``` lines");
+  }
+  return parse(document);
+}
+
 Backlog TreeSource::list(std::string_view bytes) {
   const Document document(bytes);
-  const Tree tree = parse(document);
+  const Tree tree = read(document);
   return TreeReader(tree).list();
 }
 
 std::string TreeSource::record(std::string_view bytes, const StateChange& change) {
   const Document document(bytes);
-  const Tree tree = parse(document);
+  const Tree tree = read(document);
   return TreeReader(tree).record(change);
 }
 

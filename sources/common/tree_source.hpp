@@ -13,6 +13,8 @@ public:
 
 private:
   virtual Tree parse(const Document& document) const = 0;
+
+  Tree read(const Document& document) const;
 };
 
 }  // namespace ralph::sources

@@ -58,6 +58,7 @@ std::optional<double> size_from(std::string_view value) {
                                       {8, "xl xxl huge extralarge"}};
   static const Glossary<double> hours_in{
       {1.0 / 60, "m min mins minute minutes"}, {8, "d day days"}, {40, "w week weeks"}};
+  value = skip(value, "~");
   const auto number = take_number(value);
   if (!number) {
     return words(before_remark(value));
@@ -130,16 +131,19 @@ bool reads_as_command(std::string_view text) {
   if (program.empty() || line.find("://") < program.size() || program.ends_with(':')) {
     return false;
   }
-  const bool known = is_among(program, k_programs);
-  const bool shell_start = program.find_first_of("=/$[(!{#") != std::string_view::npos;
-  if (!known && !shell_start && !is_lower(program[0])) {
+  const auto has = [](std::string_view whole, std::initializer_list<std::string_view> parts) {
+    return std::any_of(parts.begin(), parts.end(), [&](std::string_view part) { return whole.find(part) < whole.size(); });
+  };
+  const bool starts_surely = is_among(program, k_programs) || is_among(program, "[ [[ ! {") || program[0] == '/'
+                             || has(program, {"=", "./", "bin/", "scripts/", ".sh", "$", "(cd", "#!"});
+  if (!starts_surely && !is_lower(program[0])) {
     return false;
   }
-  if (text.find_first_of("|$") != std::string_view::npos || text.find("&&") != std::string_view::npos) {
+  if (has(text, {" | ", "||", "&&", "$(", "; do", "; then"})) {
     return true;
   }
-  const bool has_argument = line.find(" -") != std::string_view::npos || line.find('/') != std::string_view::npos;
-  return (known || shell_start || has_argument) && !has_prose_word(line);
+  const bool has_option = has(line, {" -"}) && !has(line, {" - ", " -> "});
+  return (starts_surely || has_option || (line == program && has(program, {"/"}))) && !has_prose_word(line);
 }
 
 }  // namespace
@@ -155,9 +159,9 @@ Field field_named(std::string_view key) {
       {Field::priority, "priority prio"},
       {Field::group, "parallelgroup"},
       {Field::phase, "phase"},
-      {Field::size, "size estimate effort points storypoints"},
+      {Field::size, "size estimate effort points storypoints estimatedscope estimatedeffort estimatedtime estimatedhours"},
       {Field::verify, "verify verifycommand verifycommands testcommand testcommands"},
-      {Field::files, "files file"},
+      {Field::files, "files file filestomodify filestocreate filestochange fileslikelytouched"},
       {Field::engine, "engine"},
       {Field::model, "model"},
       {Field::status, "status state"},

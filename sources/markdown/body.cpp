@@ -1,6 +1,7 @@
 #include "body.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "source_common/text.hpp"
 #include "ticks.hpp"
@@ -164,11 +165,8 @@ private:
     }
   }
 
-  // One line may hold several: `**Priority:** High | **Size:** M`.
   void read_fields(const Line& line) {
-    for (std::string_view rest = line.body; !rest.empty();) {
-      const size_t end = rest.starts_with("**") ? std::min(rest.find(" | **"), rest.size()) : rest.size();
-      const FieldLine field = line.is_heading() ? FieldLine{field_named(rest), rest} : field_of(rest.substr(0, end));
+    for (const FieldLine& field : line.is_heading() ? std::vector{FieldLine{field_named(line.body)}} : fields_of(line.body)) {
       if (field.field != Field::other && field.value.empty()) {
         m_label = field;
         m_label_line = &line;
@@ -176,15 +174,16 @@ private:
       } else {
         set(field, field.value);
       }
-      rest.remove_prefix(std::min(end + 3, rest.size()));
-    }
+      }
   }
 
   void set(const FieldLine& field, std::string_view value) {
     switch (field.field) {
     case Field::dependencies:
+      refer(value, Reference::Unknown::none);
+      break;
     case Field::blockers:
-      m_references.push_back({m_index, m_index + 1, std::string(value), field.field == Field::dependencies});
+      refer(value, Reference::Unknown::unless_remarks);
       break;
     case Field::verify:
       add_commands(value, m_task.verify);
@@ -197,13 +196,17 @@ private:
     }
   }
 
+  void refer(std::string_view names, Reference::Unknown unknown) {
+    m_references.push_back({m_index, m_index + 1, std::string(names), unknown});
+  }
+
   // "Save it (depends on T003)"
   void read_title() {
     const std::string_view title = m_task.title;
     for (const std::string_view opening : {"(depends on", "(Depends on", "(blocked by", "(Blocked by"}) {
       if (const size_t at = title.find(opening); at != std::string_view::npos) {
         const std::string_view names = skip(title.substr(at + opening.size()), ": ");
-        m_references.push_back({m_index, m_index + 1, std::string(names.substr(0, names.find(')'))), true});
+        refer(names.substr(0, names.find(')')), Reference::Unknown::none);
       }
     }
   }
@@ -246,14 +249,18 @@ void read_surroundings(const Plan& plan, Backlog& backlog) {
       backlog.branch = name.substr(0, name.find_first_of("\"' "));
     }
   }
+  std::unordered_set<const Line*> parents;
+  for (const Item& parent : plan.parents) {
+    parents.insert(&plan.page.lines[parent.line]);
+  }
   LineRefs context;
   auto task = plan.tasks.begin();
   bool in_gates = false;
   for (size_t i = 0; i < plan.page.lines.size(); ++i) {
     const Line& line = plan.page.lines[i];
     if (task != plan.tasks.end() && task->line == i) {
-      // A heading with nothing but tasks under it is named in each of them.
-      while (!context.empty() && context.back()->is_heading() && context.back()->level > 1) {
+      // A heading or parent with nothing but tasks under it is named in each of them.
+      while (!context.empty() && (context.back()->level > 1 || parents.contains(context.back()))) {
         context.pop_back();
       }
       i = (task++)->end - 1;

@@ -27,6 +27,18 @@ bool is_rule(std::string_view text) {
 
 bool is_fence(std::string_view text) { return text.starts_with("```") || text.starts_with("~~~"); }
 
+// The marks of a quotation take up none, and a no-break space takes one.
+uint32_t columns(std::string_view margin) {
+  uint32_t width = 0;
+  char previous = 0;
+  for (const char letter : margin) {
+    const bool is_mark = letter == '>' || (letter == ' ' && previous == '>');
+    width += letter == '\t' ? 4 - width % 4 : static_cast<uint32_t>(!is_mark && letter != '\xC2');
+    previous = letter;
+  }
+  return width;
+}
+
 // Lists are read here, by their indentation: people nest them more loosely than CommonMark allows.
 Line scan_line(const Document& document, std::string_view raw) {
   Line line{.raw = raw, .body = trim(raw)};
@@ -34,9 +46,7 @@ Line scan_line(const Document& document, std::string_view raw) {
   for (; line.body.starts_with('>'); ++depth) {
     line.body = trim_start(line.body.substr(1));
   }
-  for (const char letter : raw.substr(0, static_cast<size_t>(line.body.data() - raw.data()))) {
-    line.indent += letter == '\t' ? 4 - line.indent % 4 : static_cast<uint32_t>(letter != '\xC2');
-  }
+  line.indent = columns(raw.substr(0, static_cast<size_t>(line.body.data() - raw.data())));
   if (is_rule(line.body)) {
     line.kind = Line::Kind::rule;
     return line;
@@ -109,6 +119,7 @@ public:
 
 private:
   // Without brackets no box is a link. Without tags, `<details>` hides none; only comments do.
+  // A no-break space is as good as any after a heading's marks.
   void mask_inline_markup() {
     for (size_t i = 0; i < m_text.size(); ++i) {
       const std::string_view rest = std::string_view(m_text).substr(i);
@@ -116,6 +127,8 @@ private:
       const bool hides = opens_line && (rest.starts_with("<!--") || rest.starts_with("<pre>"));
       if (rest[0] == '[' || (rest[0] == '<' && !hides && !rest.starts_with("</pre>"))) {
         m_text[i] = 'a';
+      } else if (rest.starts_with("#\xC2\xA0")) {
+        m_text.replace(i + 1, 2, "  ");
       }
     }
   }
@@ -169,8 +182,7 @@ private:
       return;
     }
     if (line.body.starts_with('#')) {
-      const std::string_view unclosed = line.body.substr(0, line.body.find_last_not_of('#') + 1);
-      line.body = trim(skip(!unclosed.empty() && is_blank(unclosed.back()) ? unclosed : line.body, "#"));
+      line.body = trim(skip(without_closing_marks(line.body), "#"));
     } else if (m_current + 1 < m_lines.size()) {
       m_lines[m_current + 1].kind = Line::Kind::rule;
     }

@@ -29,6 +29,30 @@ std::string_view struck_part(std::string_view title) {
   return remark ? title.substr(0, close + 2) : std::string_view();
 }
 
+bool is_tick(std::string_view word) { return is_among(word, "✅ ✓ ✔ ✔️"); }
+
+bool is_done_word(std::string_view word) { return is_among(fold(word), "done complete completed"); }
+
+bool is_badge(std::string_view word) {
+  const bool bracketed = word.find_first_of("[(") == 0 && word.find_last_of(")]") == word.size() - 1;
+  return is_tick(word) || (bracketed && is_done_word(word));
+}
+
+// "✅", "(done)" or "✅ Complete", unless it is all there is.
+size_t trailing_badge_length(std::string_view title) {
+  const size_t last = title.rfind(' ');
+  if (last == std::string_view::npos) {
+    return 0;
+  }
+  if (is_badge(title.substr(last + 1))) {
+    return title.size() - last;
+  }
+  const size_t previous = title.substr(0, last).rfind(' ');
+  const bool worded = previous != std::string_view::npos && is_tick(title.substr(previous + 1, last - previous - 1))
+                      && is_done_word(title.substr(last));
+  return worded ? title.size() - previous : 0;
+}
+
 std::string_view without_emphasis(std::string_view text) {
   return trim(skip(text.substr(0, text.find_last_not_of("*_") + 1), "*_"));
 }
@@ -43,7 +67,7 @@ std::optional<TaskState> Marks::exemption() const {
 }
 
 TaskState Marks::state() const {
-  return box_state == TaskState::done || !badge.empty() ? TaskState::done : exemption().value_or(box_state);
+  return box_state == TaskState::done ? TaskState::done : exemption().value_or(box_state);
 }
 
 std::string Marks::plain_title() const {
@@ -72,31 +96,26 @@ Marks marks_of(std::string_view text) {
   return marks;
 }
 
+std::string_view without_closing_marks(std::string_view heading) {
+  const std::string_view rest = heading.substr(0, heading.find_last_not_of("# \t") + 1);
+  const size_t blank = heading.find_first_of(" \t", rest.size());
+  return heading.substr(0, blank);
+}
+
 Marks heading_marks(std::string_view text) {
   Marks marks = marks_of(text);
-  const std::string_view title = marks.title;
-  const size_t last_space = title.rfind(' ');
-  if (last_space == std::string_view::npos) {
-    return marks;
+  const std::string_view whole = marks.title;
+  std::string_view& title = marks.title;
+  while (title.find(' ') != std::string_view::npos && is_badge(title.substr(0, title.find(' ')))) {
+    title = trim_start(title.substr(title.find(' ')));
   }
-  const std::string_view first = title.substr(0, title.find(' '));
-  const std::string_view last = title.substr(last_space + 1);
-  const auto is_badge = [](std::string_view word) {
-    const bool bracketed = word.find_first_of("[(") == 0 && word.find_last_of(")]") == word.size() - 1;
-    return is_among(word, "✅ ✓ ✔ ✔️") || (bracketed && is_among(fold(word), "done complete completed"));
-  };
-  const size_t tick = title.rfind(" ✅");
-  if (is_badge(first)) {
-    marks.title = trim_start(title.substr(first.size()));
-    marks.badge = title.substr(0, title.size() - marks.title.size());
-  } else if (tick != std::string_view::npos && state_named(title.substr(tick + 1)) == TaskState::done) {
-    marks.title = trim_end(title.substr(0, tick));
-    marks.badge = title.substr(marks.title.size());
-  } else if (is_badge(last)) {
-    marks.title = trim_end(title.substr(0, last_space));
-    marks.badge = title.substr(marks.title.size());
+  for (size_t length = 0; (length = trailing_badge_length(title)) > 0;) {
+    title = without_closing_marks(trim_end(title.substr(0, title.size() - length)));
   }
-  marks.struck = struck_part(marks.title);
+  const auto begin = static_cast<size_t>(title.data() - whole.data());
+  marks.badge_before = whole.substr(0, begin);
+  marks.badge_after = whole.substr(begin + title.size());
+  marks.struck = struck_part(title);
   return marks;
 }
 
@@ -118,7 +137,23 @@ FieldLine field_of(std::string_view text) {
   } else if (!key.ends_with(emphasis) && value.ends_with(emphasis)) {
     value.remove_suffix(emphasis.size());
   }
+  value.remove_suffix(value.ends_with("<br>") ? 4 : 0);
   return {field_named(key), without_emphasis(key), trim(value)};
+}
+
+std::vector<FieldLine> fields_of(std::string_view text) {
+  std::vector<FieldLine> fields;
+  size_t begin = 0;
+  for (size_t at = 0; text.starts_with("**") && (at = text.find(" **", at + 1)) != std::string_view::npos;) {
+    for (const std::string_view separator : {" |", " ·"}) {
+      if (const std::string_view field = text.substr(begin, at - std::min(at, begin)); field.ends_with(separator)) {
+        fields.push_back(field_of(field.substr(0, field.size() - separator.size())));
+        begin = at + 1;
+      }
+    }
+  }
+  fields.push_back(field_of(text.substr(begin)));
+  return fields;
 }
 
 }  // namespace ralph::sources

@@ -14,7 +14,8 @@ struct Marks {
   std::string_view star{};  // Where empty, it is where a star would go.
   std::string_view title{};
   std::string_view struck{};  // The part of the title with `~~` at both ends.
-  std::string_view badge{};   // On a heading alone, with its spacing.
+  std::string_view badge_before{};  // On a heading alone, with their spacing.
+ std::string_view badge_after{};
 
   // Cancelled or optional, whatever the box says.
   std::optional<TaskState> exemption() const;
@@ -25,6 +26,9 @@ struct Marks {
 Marks marks_of(std::string_view text);
 Marks heading_marks(std::string_view text);
 
+// A heading may end in hashes, as it starts.
+std::string_view without_closing_marks(std::string_view heading);
+
 // `Key: value`, with or without emphasis.
 struct FieldLine {
   Field field = Field::other;
@@ -33,5 +37,8 @@ struct FieldLine {
 };
 
 FieldLine field_of(std::string_view text);
+
+// One line may hold several: `**Priority:** High | **Size:** M`.
+std::vector<FieldLine> fields_of(std::string_view text);
 
 }  // namespace ralph::sources

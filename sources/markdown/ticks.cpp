@@ -35,7 +35,10 @@ TaskState heading_state(const Plan& plan, const Item& task) {
     return TaskState::done;
   }
   const std::vector<Marks> boxes = required_boxes(plan, task);
-  if (!marks.box && !boxes.empty() && count_in_state(boxes, TaskState::done) == boxes.size()) {
+  const size_t ticked = count_in_state(boxes, TaskState::done);
+  // Over boxes of which none is ticked, a ✅ is decoration.
+  const bool has_badge = !marks.badge_before.empty() || !marks.badge_after.empty();
+  if (has_badge ? ticked > 0 || boxes.empty() : !marks.box && ticked > 0 && ticked == boxes.size()) {
     return TaskState::done;
   }
   if (marks.state() != TaskState::open || status != TaskState::open) {
@@ -151,8 +154,9 @@ private:
       replace(heading.substr(0, 0),
               "[" + std::string(mark_for(m_state)) + (m_state == TaskState::optional ? "]* " : "] "));
     }
-    if (!m_marks.badge.empty()) {
-      replace(m_marks.badge, "");
+    if (m_state != TaskState::done) {
+      replace(m_marks.badge_before, "");
+      replace(m_marks.badge_after, "");
     }
   }
 

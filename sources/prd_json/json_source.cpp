@@ -34,7 +34,7 @@ std::string strict_json(const Document& document) {
     if (letter == '/') {
       const size_t end = end_of_comment(text, i);
       if (end == i) {
-        break;  // The parser reports it.
+        throw document.error(i, "this `/` starts no comment, or one that is never closed; remove it or close it");
       }
       std::fill_n(text.data() + i, end - i, ' ');
       i = end;
