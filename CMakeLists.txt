@@ -25,7 +25,8 @@ include(third_party/dependencies.cmake)
 # its users can see: an include against the layering does not compile.
 function(ralph_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRIVATE")
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  list(FILTER sources EXCLUDE REGEX "^(main\\.cpp|files/)")
   set(view ${PROJECT_BINARY_DIR}/layers/${name})
   file(MAKE_DIRECTORY ${view})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${name} SYMBOLIC)
@@ -43,6 +44,33 @@ function(ralph_bundle_plugin kind name)
                                                          ${PROJECT_BINARY_DIR}/${RALPH_PLUGIN_DIR})
   add_dependencies(plugins ralph-${kind}-${name})
   install(TARGETS ralph-${kind}-${name} DESTINATION ${RALPH_PLUGIN_DIR})
+endfunction()
+
+# ralph_embed(TARGET FUNCTION FOLDER)
+#
+# Builds the text files below FOLDER into the target, as
+# `const std::map<std::string_view, std::string_view>& ralph::FUNCTION()`, by their relative paths.
+function(ralph_embed target function folder)
+  cmake_path(ABSOLUTE_PATH folder)
+  file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*)
+  set(entries "")
+  foreach(name IN LISTS names)
+    file(READ ${folder}/${name} text)
+    string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${name})
+  endforeach()
+  file(CONFIGURE OUTPUT ${function}.cpp @ONLY CONTENT [[
+#include <map>
+#include <string_view>
+namespace ralph {
+const std::map<std::string_view, std::string_view>& @function@() {
+  static const std::map<std::string_view, std::string_view> files{
+@entries@};
+  return files;
+}
+}
+]])
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
 endfunction()
 
 # ralph_add_folders(PATTERN...): adds each matching folder that has a CMakeLists.txt.

@@ -103,10 +103,9 @@ struct RunStarted {
   std::string engine{};
   std::string model{};
   int slots = 1;
-  bool in_checkout = false;
   Strings checks{};
   std::vector<TaskHeld> held{};  // Carried over, so that the latest journal is all that a new run has to read.
-  RALPH_FIELDS(version, run, pid, folder, source, task_file, target, engine, model, slots, in_checkout, checks, held)
+  RALPH_FIELDS(version, run, pid, folder, source, task_file, target, engine, model, slots, checks, held)
 };
 
 // At the start, and whenever the backlog has changed other than by a landing.

@@ -10,8 +10,11 @@ namespace {
 
 constexpr Seconds k_git_timeout(1800);
 
-bool met_a_lock(const Completed& completed) {
-  return !completed.ok() && completed.errors.find(".lock'") != std::string::npos;
+// A lock that another git holds, or a worktree that it has only half registered.
+bool met_another_git(const Completed& completed) {
+  return !completed.ok()
+         && (completed.errors.find(".lock'") != std::string::npos
+             || completed.errors.find("/commondir") != std::string::npos);
 }
 
 }  // namespace
@@ -33,7 +36,7 @@ Completed Git::attempt(const Strings& arguments, std::string_view input) const {
   program.argv.insert(program.argv.begin() + 1, {"-c", "core.hooksPath=/dev/null"});
   program.input = input;
   Completed completed = run_to_end(program, k_git_timeout);
-  for (Seconds pause(0.02); met_a_lock(completed) && pause < Seconds(3); pause *= 2) {
+  for (Seconds pause(0.02); met_another_git(completed) && pause < Seconds(3); pause *= 2) {
     sleep_for(pause, {});
     completed = run_to_end(program, k_git_timeout);
   }
@@ -57,6 +60,14 @@ Strings Git::paths(const Strings& arguments, std::string_view input) const {
   const std::string output = (*this)(arguments, input);
   const std::vector<std::string_view> pieces = split(output, '\0');
   return {pieces.begin(), pieces.end()};
+}
+
+void Git::on_paths(Strings arguments, const Strings& paths) const {
+  if (!paths.empty()) {
+    arguments.insert(arguments.begin(), "--literal-pathspecs");
+    arguments.insert(arguments.end(), {"--pathspec-from-file=-", "--pathspec-file-nul"});
+    (*this)(arguments, nul_separated(paths));
+  }
 }
 
 std::vector<Change> Git::changes(const std::string& command, const Strings& arguments) const {

@@ -28,6 +28,9 @@ public:
   // For output that is separated by NULs.
   Strings paths(const Strings& arguments, std::string_view input = {}) const;
 
+  // Runs a command on paths that are taken literally, however many they are. With none it does nothing.
+  void on_paths(Strings arguments, const Strings& paths) const;
+
   // For diff-index and diff-tree.
   std::vector<Change> changes(const std::string& command, const Strings& arguments) const;
 

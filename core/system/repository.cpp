@@ -147,6 +147,9 @@ bool Repository::config_is_true(std::string_view key) const {
 }
 
 std::optional<fs::path> Repository::checkout_of(const std::string& branch) const {
+  if (!fs::exists(m_common_dir / "worktrees")) {
+    return current_branch() == branch ? std::optional(root()) : std::nullopt;
+  }
   fs::path folder;
   for (const std::string& field : m_git.paths({"worktree", "list", "--porcelain", "-z"})) {
     if (field.starts_with("worktree ")) {

@@ -1,0 +1,75 @@
+#include "run/shelf.hpp"
+
+#include "system/text.hpp"
+
+namespace ralph {
+namespace {
+
+std::string folder_for(Hold hold) {
+  return hold == Hold::blocked ? "failed" : hold == Hold::interrupted ? "unfinished" : std::string(word_for(hold));
+}
+
+}  // namespace
+
+std::string unfinished_message(const std::string& task) {
+  return fmt::format("Unfinished work on {0}\n\n{1}: {0}\n", one_line(task), k_work_trailer);
+}
+
+void save_to_reflog(const Git& git, const std::string& commit, const std::string& why) {
+  git({"update-ref", "--create-reflog", "-m", one_line(why), k_saved_ref, commit});
+}
+
+std::string unused_branch(const Repository& repository, const std::string& wanted) {
+  const Strings reserved{"ralph/failed", "ralph/unfinished", "ralph/conflict", "ralph/waiting", "ralph/attempt"};
+  std::string name = wanted;
+  // The pattern also matches the branches below a folder of that name.
+  for (int number = 2;
+       contains(reserved, name) || !repository.git()({"for-each-ref", "--count=1", "refs/heads/" + name}).empty();
+       ++number) {
+    name = fmt::format("{}-{}", wanted, number);
+  }
+  return name;
+}
+
+void shelve(const Repository& repository, TaskHeld& held, const std::string& commit) {
+  const std::string wanted = fmt::format("ralph/{}/{}", folder_for(held.hold), slug_of(held.task));
+  if (commit.empty()) {
+    return;
+  }
+  const std::optional<std::string> occupant = repository.tip_of(wanted);
+  if (occupant && repository.commit(*occupant).tree == repository.commit(commit).tree) {
+    if (held.branch != wanted) {  // A runner died just after it put the work there.
+      release_branch(repository, std::exchange(held.branch, wanted));
+    }
+    return;
+  }
+  save_to_reflog(repository.git(), commit, "work on " + held.task);
+  release_branch(repository, held.branch);
+  held.branch = unused_branch(repository, wanted);
+  repository.git()({"update-ref", "refs/heads/" + held.branch, commit, ""});
+}
+
+void release_branch(const Repository& repository, const std::string& branch) {
+  if (const std::optional<std::string> tip = branch.empty() ? std::nullopt : repository.tip_of(branch)) {
+    save_to_reflog(repository.git(), *tip, "the branch " + branch);
+    repository.git().attempt({"branch", "--quiet", "-D", branch});
+  }
+}
+
+std::string work_on(const Repository& repository, const std::string& branch, const std::string& target) {
+  const Git& git = repository.git();
+  const std::string tip = repository.tip_of(branch).value();
+  const std::string ours =
+      git({"rev-list", "-1", "-E", fmt::format("--grep=^({}|{}): ", k_task_trailer, k_work_trailer), tip, "^" + target});
+  if (ours == tip) {
+    return tip;
+  }
+  const std::string base = ours.empty() ? git({"merge-base", tip, target}) : repository.commit(ours).parent;
+  return squash(git, base, tip, repository.commit(ours.empty() ? tip : ours).message);
+}
+
+std::string squash(const Git& git, const std::string& base, const std::string& tip, const std::string& message) {
+  return git({"commit-tree", "-p", base, tip + "^{tree}"}, message);
+}
+
+}  // namespace ralph

@@ -1,0 +1,128 @@
+#include "run/site.hpp"
+
+#include "system/environment.hpp"
+#include "system/text.hpp"
+
+namespace ralph {
+namespace {
+
+// Folders are created where their tool would otherwise fail on its first use.
+const Strings k_package_caches{"$XDG_CACHE_HOME/",
+                               "~/.npm/",
+                               "~/.yarn",
+                               "~/.pnpm-store",
+                               "$XDG_DATA_HOME/pnpm",
+                               "$XDG_STATE_HOME/pnpm",
+                               "~/.bun/install",
+                               "~/.node-gyp",
+                               "~/.cargo",
+                               "$CARGO_HOME",
+                               "$CARGO_TARGET_DIR",
+                               "~/.rustup",
+                               "~/go",
+                               "$GOPATH",
+                               "$GOMODCACHE",
+                               "$GOCACHE",
+                               "~/.m2",
+                               "~/.gradle",
+                               "~/.ivy2",
+                               "~/.sbt",
+                               "~/.nuget",
+                               "~/.dotnet",
+                               "~/.gem",
+                               "~/.bundle",
+                               "~/.composer",
+                               "~/.hex",
+                               "~/.mix",
+                               "~/.pub-cache",
+                               "~/.conan2",
+                               "~/.ccache",
+                               "$CCACHE_DIR",
+                               "$XDG_DATA_HOME/uv",
+                               "$XDG_DATA_HOME/virtualenvs",
+                               "$VIRTUAL_ENV"};
+
+// Caches that are missing until their tool first runs, by that tool.
+const std::map<std::string, std::string> k_first_use{
+    {"go", "~/go/"},           {"cargo", "~/.cargo/"}, {"mvn", "~/.m2/"},    {"gradle", "~/.gradle/"},
+    {"dotnet", "~/.nuget/"}, {"yarn", "~/.yarn/"},   {"pnpm", "$XDG_DATA_HOME/pnpm/"}};
+
+void allow_all(Sandbox& sandbox, const Strings& paths, const fs::path& relative_to = {}) {
+  for (const std::string& path : paths) {
+    if (const std::optional<fs::path> expanded = expand_path(path)) {
+      if (std::error_code not_possible; path.ends_with('/')) {
+        fs::create_directories(relative_to / *expanded, not_possible);
+      }
+      sandbox.allow(relative_to / *expanded);
+    }
+  }
+}
+
+Sandbox sandbox_for(const Repository& repository, const fs::path& folder, const RunOptions& options) {
+  Sandbox sandbox;
+  allow_all(sandbox, {"/tmp", "/var/tmp", "$XDG_RUNTIME_DIR"});
+  // These two may be inside a temporary folder.
+  sandbox.protect(environment_value("HOME"));
+  sandbox.protect(repository.root());
+  allow_all(sandbox, {"$TMPDIR", folder, repository.common_dir()});
+  allow_all(sandbox, k_package_caches);
+  for (const auto& [tool, cache] : k_first_use) {
+    allow_all(sandbox, find_program(tool) ? Strings{cache} : Strings{});
+  }
+  allow_all(sandbox, options.sandbox_writable, repository.root());
+  fs::create_directory(repository.common_dir() / "hooks");
+  for (const char* name : {"hooks", "config", "ralph"}) {
+    sandbox.protect(repository.common_dir() / name);
+  }
+  return sandbox;
+}
+
+// Settings for git, as environment variables, that send every push to a transport that does not exist.
+Strings refusing_pushes(const Repository& repository) {
+  constexpr std::string_view k_nowhere = "url.ralph-does-not-let-agents-push://.";
+  Strings environment;
+  size_t count = std::strtoul(environment_value("GIT_CONFIG_COUNT").c_str(), nullptr, 10);
+  for (const Setting& entry : repository.config().entries) {
+    if (entry.key.starts_with("remote.") && (entry.key.ends_with(".url") || entry.key.ends_with(".pushurl"))) {
+      const char* rule = entry.key.ends_with(".url") ? "pushInsteadOf" : "insteadOf";
+      environment.push_back(fmt::format("GIT_CONFIG_KEY_{}={}{}", count, k_nowhere, rule));
+      environment.push_back(fmt::format("GIT_CONFIG_VALUE_{}={}", count, entry.value));
+      environment.push_back(fmt::format("GIT_CONFIG_COUNT={}", ++count));
+    }
+  }
+  return environment;
+}
+
+}  // namespace
+
+Program Site::program(Strings argv, const Strings& more_environment, const Strings& writable) const {
+  Program plain{std::move(argv), folder, environment};
+  plain.environment.insert(plain.environment.end(), more_environment.begin(), more_environment.end());
+  if (!sandbox) {
+    return plain;
+  }
+  Sandbox widened = *sandbox;
+  allow_all(widened, writable);
+  return widened.confine(std::move(plain));
+}
+
+std::string Site::denial_hint(std::string_view output) const {
+  const bool denied = output.find("ead-only file system") != std::string::npos || output.find("EROFS") != std::string::npos;
+  return sandbox && denied ? " (this looks like a write that the sandbox denied: add the path to `sandbox_writable:` "
+                             "in your own settings, or use --no-sandbox)"
+                           : "";
+}
+
+Site make_site(const Repository& repository, const fs::path& folder, const RunOptions& options, const Strings& secrets,
+               bool confined) {
+  Site site{folder, refusing_pushes(repository)};
+  site.environment.insert(site.environment.end(), secrets.begin(), secrets.end());
+  site.environment.insert(site.environment.end(), {"GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true", "GPG_TTY",
+                                                   fmt::format("GIT_REFLOG_ACTION={}", k_agent_reflog_action)});
+  if (confined) {
+    site.sandbox = sandbox_for(repository, folder, options);
+  }
+  return site;
+}
+
+}  // namespace ralph

@@ -1,0 +1,72 @@
+#include "run/task_branches.hpp"
+
+#include "run/shelf.hpp"
+#include "run/workspace.hpp"
+#include "system/text.hpp"
+
+namespace ralph {
+namespace {
+
+// Kept as branch.NAME.ralphtask, which git renames and deletes with the branch. Ids recur in other backlogs.
+std::string mark_of(const Task& task) { return fmt::format("{} {}", short_hash(task.title), one_line(task.id)); }
+
+}  // namespace
+
+TaskBranches::TaskBranches(const Repository& repository, std::string base_branch)
+    : m_repository(repository), m_base_branch(std::move(base_branch)) {}
+
+Strings TaskBranches::branches_of(const std::vector<const Task*>& tasks) const {
+  const Completed marks = tasks.empty() ? Completed() : m_repository.git().attempt({"config", "--get-regexp", R"(^branch\..*\.ralphtask$)"});
+  std::map<std::string_view, std::string> by_mark;
+  for (const std::string_view line : split(marks.output, '\n')) {
+    const std::string_view key = line.substr(0, line.find(' '));
+    const size_t start = key.find('.') + 1;
+    by_mark[trim(line.substr(key.size()))] = key.substr(start, key.rfind('.') - start);
+  }
+  Strings branches;
+  for (const Task* task : tasks) {
+    if (const auto found = by_mark.find(mark_of(*task)); found != by_mark.end() && m_repository.tip_of(found->second)) {
+      branches.push_back(found->second);
+    }
+  }
+  return branches;
+}
+
+std::optional<Failure> TaskBranches::begin(Run& /*run*/, Workspace& workspace, const Plan& plan, const Task& task) {
+  std::string start = m_repository.tip_of(m_base_branch).value();
+  const Strings branches = branches_of(plan.foundations(task));
+  for (const std::string& branch : branches) {
+    workspace.reset_to(start);
+    workspace.now_holds_more();
+    const Completed merged = workspace.git().attempt({"merge", "--quiet", "--ff", "--no-autostash", "--no-verify-signatures",
+                                                      "--message=Merge " + branch, "refs/heads/" + branch});
+    if (!merged.ok()) {
+      workspace.git().attempt({"merge", "--abort"});
+      return Failure::final(Hold::blocked, fmt::format("the branches that it builds on ({}) conflict; merge them into {} first",
+                                           some_of(branches), m_base_branch));
+    }
+    start = workspace.repository().resolve("HEAD").value();
+    workspace.now_holds(start);
+  }
+  const std::lock_guard lock(m_mutex);
+  m_starts[task.id] = start;
+  return std::nullopt;
+}
+
+std::string TaskBranches::tip(const Task& task) const {
+  const std::lock_guard lock(m_mutex);
+  const auto start = m_starts.find(task.id);
+  return start == m_starts.end() ? m_repository.tip_of(m_base_branch).value() : start->second;
+}
+
+void TaskBranches::address(const Task& task, LandingStarted& landing) {
+  landing.branch = unused_branch(m_repository, "ralph/" + slug_of(task.title));
+  m_repository.git()({"config", fmt::format("branch.{}.ralphtask", landing.branch), mark_of(task)});
+}
+
+Arrival TaskBranches::advance(Workspace& /*workspace*/, const LandingStarted& landing, const std::vector<Edit>& /*edits*/) {
+  m_repository.git()({"update-ref", "-m", k_runner_reflog_action, "refs/heads/" + landing.branch, landing.commit, ""});
+  return {};
+}
+
+}  // namespace ralph

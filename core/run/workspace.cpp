@@ -1,0 +1,294 @@
+#include "run/workspace.hpp"
+
+#include "run/harvest.hpp"
+#include "system/environment.hpp"
+#include "system/ports.hpp"
+#include "system/text.hpp"
+
+namespace ralph {
+namespace {
+
+std::string slot_branch(const Store& store, int slot) {
+  const std::string& checkout = store.checkout_name();
+  return fmt::format("ralph/attempt/{}{}", checkout.empty() ? "" : short_hash(checkout) + "-", slot);
+}
+
+// Below the range of ephemeral ports, ten apart, and probably different for another repository.
+int port_for(const Repository& repository, int slot) {
+  const auto spread = static_cast<int>(std::stoul(short_hash(repository.root().string()), nullptr, 16) % 100);
+  return unused_port(20'000 + 100 * spread + 10 * slot);
+}
+
+std::string as_ignore_pattern(std::string_view path) {
+  std::string pattern = "/";
+  for (const char letter : path) {
+    pattern.append(std::string_view("*?[\\ ").find(letter) == std::string_view::npos ? "" : "\\").push_back(letter);
+  }
+  return pattern;
+}
+
+void move_tree(const fs::path& from, const fs::path& to) {
+  fs::create_directories(to.parent_path());
+  std::error_code other_device;
+  fs::rename(from, to, other_device);
+  if (other_device) {
+    fs::copy(from, to, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
+  }
+}
+
+}  // namespace
+
+fs::path worktree_pool(const Repository& repository) {
+  const fs::path& root = repository.root();
+  const fs::path state = expand_path("$XDG_STATE_HOME").value_or(fs::temp_directory_path());
+  return fs::weakly_canonical(state / "ralph/worktrees")
+         / fmt::format("{}-{}", slug_of(root.filename().string()), short_hash(root.string()));
+}
+
+Strings persons_changes(const Repository& repository, const Ledger& ledger) {
+  Strings files = repository.git().uncommitted();
+  std::erase_if(files, [&](const std::string& file) { return ledger.owns(file); });
+  return files;
+}
+
+bool may_use_checkout(const RunOptions& options, const Repository& repository, const Ledger& ledger, Journal* journal) {
+  if (options.slots > 1 || options.isolation == Isolation::always) {
+    return false;
+  }
+  const Strings changes = persons_changes(repository, ledger);
+  if (!changes.empty() && options.isolation == Isolation::never) {
+    fail("the checkout has uncommitted changes ({}), which an agent could damage. Commit them, or leave out "
+         "--no-worktree.",
+         some_of(changes));
+  }
+  if (journal != nullptr) {
+    journal->note(changes.empty() ? "Working in this checkout: whatever changes here during an attempt counts as the "
+                                    "agent's. To go on working beside it, use --worktree."
+                                  : fmt::format("Working in a worktree, since you have uncommitted changes ({}).",
+                                                some_of(changes, 3)));
+  }
+  return changes.empty();
+}
+
+Workspace::Workspace(const Ground& ground, int slot, fs::path folder)
+    : m_ground(ground),
+      m_slot(slot),
+      m_git(std::move(folder)),
+      m_branch(slot_branch(ground.store, slot)),
+      m_bookkeeping(is_checkout() ? Bookkeeping::of_checkout(ground.ledger, ground.journal, m_git.folder(),
+                                                             ground.store.folder() / "bookkeeping")
+                                  : Bookkeeping::of_worktree(ground.ledger, ground.journal, m_git.folder())) {}
+
+void Workspace::open(const Run& run) {
+  if (m_is_open) {
+    return;
+  }
+  if (is_checkout()) {
+    m_git({"checkout", "--quiet", "--no-track", "-B", m_branch});
+    now_holds(repository().resolve("HEAD").value());
+  } else if (adopt()) {
+    if (!m_git.uncommitted().empty()) {
+      save_leftovers(*this);
+    }
+  } else {
+    create_worktree();
+  }
+  m_is_open = true;
+  m_site = make_site(run.repository, folder(), run.options, run.secrets, run.confined);
+  m_site.environment.push_back(fmt::format("RALPH_SLOT={}", m_slot));
+  m_site.environment.push_back(fmt::format("RALPH_PORT={}", port_for(run.repository, m_slot)));
+}
+
+bool Workspace::adopt() {
+  if (!is_checkout()) {
+    try {
+      m_worktree = std::make_unique<Repository>(folder());
+    } catch (const Error&) {
+      return false;
+    }
+    if (m_worktree->root() != folder() || m_worktree->common_dir() != m_ground.repository.common_dir()) {
+      m_worktree.reset();
+      return false;
+    }
+  }
+  clear_the_way();
+  hand_over();
+  m_reflog_size = SIZE_MAX;
+  return m_is_open = true;
+}
+
+void Workspace::create_worktree() {
+  static std::mutex one_at_a_time;  // Git reads its sibling worktrees, and fails on one that is half made.
+  fs::remove_all(folder());
+  {
+    const std::lock_guard lock(one_at_a_time);
+    m_ground.repository.git()({"worktree", "add", "--force", "--force", "--detach", "--no-checkout", folder(), "HEAD"});
+  }
+  m_worktree = std::make_unique<Repository>(folder());
+}
+
+void Workspace::close() {
+  if (!m_is_open) {
+    return;
+  }
+  if (is_checkout()) {
+    if (!holds(repository().tip_of(m_ground.home_branch).value())) {
+      begin_task();
+      end_task();
+    }
+    m_git({"symbolic-ref", "-m", k_runner_reflog_action, "HEAD", "refs/heads/" + m_ground.home_branch});
+  } else if (const std::optional<std::string> head = repository().resolve("HEAD")) {
+    m_git({"update-ref", "--no-deref", "HEAD", *head});
+  }
+  m_git({"update-ref", "-d", "refs/heads/" + m_branch});
+  m_is_open = false;
+}
+
+void Workspace::begin_task() {
+  if (is_checkout()) {
+    m_bookkeeping.remember();
+  }
+}
+
+void Workspace::end_task() {
+  if (m_is_open) {
+    m_bookkeeping.enforce();
+    reset_to(is_checkout() ? repository().tip_of(m_ground.home_branch).value() : repository().resolve("HEAD").value());
+    m_bookkeeping.forget();
+  }
+}
+
+void Workspace::clear_the_way() {
+  const fs::path& git_dir = repository().git_dir();
+  remove_stale_locks({git_dir / "index.lock", git_dir / "HEAD.lock",
+                      repository().common_dir() / "refs/heads" / (m_branch + ".lock")},
+                     folder());
+  if (!repository().unfinished_operation().empty()) {
+    for (const char* operation : {"rebase", "am", "cherry-pick", "merge"}) {
+      m_git.attempt({operation, "--quit"});
+    }
+  }
+}
+
+void Workspace::reset_to(const std::string& commit) {
+  if (is_checkout()) {
+    m_home_tip = repository().tip_of(m_ground.home_branch).value_or("");
+  }
+  if (holds(commit)) {
+    return;
+  }
+  m_holds.clear();
+  if (is_checkout()) {
+    // The index goes first. Git would otherwise delete a file that the person ignores and an agent had added.
+    m_bookkeeping.enforce();
+    m_git({"symbolic-ref", "HEAD", "refs/heads/" + m_branch});
+    m_git({"reset", "--quiet", commit, "--"});
+    m_may_have_untracked_files = true;
+  } else {
+    m_bookkeeping.forget();
+  }
+  m_git({"checkout", "--quiet", "--force", "--no-track", "--no-recurse-submodules", "-B", m_branch, commit, "--"});
+  m_bookkeeping.put_back();
+  move_kept_files();
+  if (m_may_have_untracked_files) {
+    remove_untracked_files();
+  }
+  update_submodules();
+  now_holds(commit);
+}
+
+void Workspace::move_kept_files() {
+  Strings moved;
+  const fs::path destination = m_kept.empty() ? "" : m_ground.journal.folder() / m_ground.journal.name_log("", "files");
+  for (std::string path : std::exchange(m_kept, {})) {
+    path.erase(path.find_last_not_of('/') + 1);
+    if (fs::exists(fs::symlink_status(folder() / path)) && !m_git.attempt({"check-ignore", "-q", "--", path}).ok()) {
+      move_tree(folder() / path, destination / path);
+      moved.push_back(path);
+    }
+  }
+  if (!moved.empty()) {
+    m_ground.journal.warn(fmt::format("Moved what cannot be kept in git ({}) to {}.", some_of(moved), destination.string()));
+  }
+}
+
+void Workspace::remove_untracked_files() {
+  Strings clean{"clean", "-ffd"};
+  if (is_checkout()) {
+    clean.push_back("--exclude=" + as_ignore_pattern(k_settings_folder));
+    for (const fs::path& record : m_ground.ledger.records()) {
+      clean.push_back("--exclude=" + as_ignore_pattern(m_ground.ledger.name_of(record)));
+    }
+  }
+  // Removing a .gitignore can uncover more.
+  for (int round = 0; round < 3 && !m_git(clean).empty(); ++round) {
+  }
+}
+
+void Workspace::update_submodules() {
+  if (fs::exists(folder() / ".gitmodules")) {
+    m_git({"submodule", "--quiet", "foreach", "--recursive", "git stash --quiet --include-untracked"});
+    Strings update{"submodule", "--quiet", "update", "--checkout", "--recursive"};
+    if (!is_checkout()) {
+      update.emplace_back("--init");
+    }
+    m_git(update);
+  }
+}
+
+Strings Workspace::unmerged_files() const { return m_git.paths({"diff", "--name-only", "--diff-filter=U", "-z"}); }
+
+Strings Workspace::apply(const std::string& work) {
+  m_holds.clear();
+  const Strings pick{"cherry-pick", "--no-commit", work};
+  const Completed picked = m_git.attempt(pick);
+  Strings conflicts = picked.ok() ? Strings() : unmerged_files();
+  if (!picked.ok() && conflicts.empty()) {
+    fail("the work in {} cannot be applied in {}: {}", work, folder().string(), trim(picked.errors));
+  }
+  return conflicts;
+}
+
+std::optional<std::string> Workspace::rebase(const std::string& work, const std::string& onto) {
+  const Commit original = m_ground.repository.commit(work);
+  if (original.parent == onto) {
+    reset_to(work);
+    return work;
+  }
+  reset_to(onto);
+  if (!apply(work).empty()) {
+    return std::nullopt;
+  }
+  const std::string rebased = m_git({"commit-tree", "-p", onto, m_git({"write-tree"})}, original.message);
+  m_git({"update-ref", "-m", k_runner_reflog_action, "HEAD", rebased});
+  update_submodules();
+  now_holds(rebased);
+  return rebased;
+}
+
+size_t Workspace::reflog_size() const {
+  std::error_code no_such_file;
+  return fs::file_size(repository().git_dir() / "logs/HEAD", no_such_file);
+}
+
+void Workspace::hand_over() {
+  m_holds.clear();
+  m_may_have_untracked_files = true;
+  m_reflog_size = reflog_size();
+}
+
+void Workspace::hand_to_agent() {
+  hand_over();
+  if (!is_checkout()) {
+    m_bookkeeping.remember();
+  }
+}
+
+bool Workspace::head_was_used() const { return reflog_size() != m_reflog_size || m_reflog_size == SIZE_MAX; }
+
+void Workspace::now_holds(std::string commit) {
+  m_holds = std::move(commit);
+  m_may_have_untracked_files = false;
+}
+
+}  // namespace ralph
