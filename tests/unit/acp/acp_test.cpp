@@ -173,6 +173,15 @@ TEST(Acp, ErrorsAreClassified) {
   EXPECT_EQ(kind(R"({"code":-32603,"message":"Internal error"})"), Kind::failed);
 }
 
+TEST(Acp, CopilotsLastErrorTellsALimitFromAnOutage) {
+  const auto kind = [](const std::string& status) {
+    const std::string error = "Error: Failed to get response from the AI model; retried 5 times Last error: " + status;
+    return Replay({opening("Copilot") + chunk("Info: Retrying...") + chunk(error) + end_turn()}).outcome.kind;
+  };
+  EXPECT_EQ(kind("429"), Kind::limited);
+  EXPECT_EQ(kind("500"), Kind::transient);
+}
+
 TEST(Acp, WhatTheModelSaysIsNeverAnError) {
   const std::string said = chunk("Error: Authentication failed (HTTP 401) is now handled.");
   EXPECT_EQ(Replay({opening() + said + end_turn()}).outcome.kind, Kind::finished);

@@ -22,11 +22,13 @@ std::string permission(Json options) {
   return json_object({{"outcome", json_string("cancelled")}});
 }
 
-// "401 Incorrect API key" or "Authentication failed (HTTP 401)". 0 if there is none.
+// "401 Incorrect API key", "Authentication failed (HTTP 401)" or "Last error: 429 Slow down". 0 if there is none.
 uint64_t stated_http_status(std::string_view text) {
-  constexpr std::string_view marker = "HTTP ";
-  if (const size_t found = text.find(marker); found != std::string_view::npos) {
-    text.remove_prefix(found + marker.size());
+  for (const std::string_view marker : {"Last error: ", "HTTP "}) {
+    if (const size_t found = text.find(marker); found != std::string_view::npos) {
+      text.remove_prefix(found + marker.size());
+      break;
+    }
   }
   uint64_t status = 0;
   std::from_chars(text.data(), text.data() + text.size(), status);
