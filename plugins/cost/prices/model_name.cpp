@@ -18,8 +18,8 @@ constexpr std::string_view k_bedrock_vendor = "anthropic-";
 
 bool ends_like(std::string_view name, std::string_view pattern) {
   return name.size() > pattern.size()
-         && std::ranges::equal(name.substr(name.size() - pattern.size()), pattern, [](unsigned char got, char wanted) {
-              return wanted == '#' ? std::isdigit(got) != 0 : got == wanted;
+         && std::ranges::equal(name.substr(name.size() - pattern.size()), pattern, [](char got, char wanted) {
+              return wanted == '#' ? got >= '0' && got <= '9' : got == wanted;
             });
 }
 

@@ -13,9 +13,10 @@ using testing::StartsWith;
 
 class OllamaTools : public InWorkspace {
 protected:
-  std::string use(const std::string& tool, JsonMembers arguments, uint64_t seconds = 60) {
-    for (auto& [name, value] : arguments) {
-      value = json_string(value);
+  std::string use(const std::string& tool, const JsonMembers& texts, uint64_t seconds = 60) {
+    JsonMembers arguments;
+    for (const auto& [name, text] : texts) {
+      arguments.emplace_back(name, json_string(text));
     }
     return Toolbox(m_workspace, {200, seconds}, m_session).use({"id", tool, json_object(arguments)});
   }
