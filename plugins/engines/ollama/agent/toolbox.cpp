@@ -6,9 +6,6 @@
 #include "history.hpp"
 
 namespace ralph::ollama {
-namespace {
-
-constexpr int k_timed_out = 124;  // The exit status of timeout(1).
 
 struct Parameter {
   std::string name;
@@ -16,6 +13,10 @@ struct Parameter {
   std::string_view type = "string";
   std::optional<std::string> fallback{};  // Without one it is required.
 };
+
+namespace {
+
+constexpr int k_timed_out = 124;  // The exit status of timeout(1).
 
 // A value that is not a string is taken as its JSON: servers turn what looks like a number or an object into one.
 std::map<std::string, std::string> read_arguments(const std::string& json, const std::vector<Parameter>& parameters) {
