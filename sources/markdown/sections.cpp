@@ -248,7 +248,7 @@ bool is_spec_kit(const std::vector<Line>& lines) {
   for (const Line& line : lines) {
     if (line.is_box() && line.indent < 2) {
       ++outer;
-      numbered += label_of(marks_of(line.body).title).word == "T" ? 1 : 0;
+      numbered += label_of(marks_of(line.body).plain_title()).word == "T" ? 1 : 0;
     }
   }
   return numbered * 2 > outer;

@@ -56,6 +56,11 @@ std::optional<TaskState> inherited_exemption(const Plan& plan, const Item& task)
   return std::nullopt;
 }
 
+// A mark that is added or taken away can combine with the title's own, as in `~~~~title~~~~`.
+bool keeps_titles(const Plan& plan, const Document& changed) {
+  return std::ranges::equal(plan.tasks, Plan(changed).tasks, {}, &Item::title, &Item::title);
+}
+
 class TickWriter {
 public:
   TickWriter(const Plan& plan, const Item& task, TaskState state)
@@ -238,11 +243,16 @@ std::string with_state(const Plan& plan, const Item& task, TaskState state) {
   if (state_of(plan, task) == state) {
     return std::string(plan.document.bytes());
   }
+  const size_t offset = plan.document.span_of(plan.page.lines[task.line].raw).begin;
   if (state != TaskState::done && inherited_exemption(plan, task).value_or(state) != state) {
-    throw plan.document.error(plan.document.span_of(plan.page.lines[task.line].raw).begin,
+    throw plan.document.error(offset,
                               "this task's parent is set aside; reopen the parent first");
   }
-  return TickWriter(plan, task, state).write();
+  std::string changed = TickWriter(plan, task, state).write();
+  if (state != TaskState::done && !keeps_titles(plan, Document(changed))) {
+    throw plan.document.error(offset, "the marks in this title cannot be told from those of its state; remove them");
+  }
+  return changed;
 }
 
 }  // namespace ralph::sources

@@ -214,6 +214,11 @@ TEST(Headings, AreDoneWithABadge) {
   EXPECT_EQ(markdown().list("## ✅ Task 1: a\n- [ ] b\n").tasks.at(0).state, TaskState::open);
 }
 
+TEST(Markdown, RefusesAChangeThatWouldAlterTheTitle) {
+  EXPECT_THAT(error_of([] { markdown().record("- [ ] ~~~~a~~~~", "a", TaskState::open); }),
+              error_at(1, "marks in this title"));
+}
+
 TEST(Markdown, SaysWhatIsWrongAndWhere) {
   std::string staircase;
   for (size_t i = 0; i < 120; ++i) {

@@ -56,8 +56,8 @@ public:
         one_of<Dialect>({{"completed", "false", "true"}, {"done", "No", "Yes"}, {"status", "'open'", "'done'"}});
     const std::string indent = pick({"", "  ", "    "});
     std::string text = pick({"", "---\n", "# é 🎉\n"}) + "tasks:\n";
-    for (size_t i = 0; i < m_done.size(); ++i) {
-      Strings members{"title: '" + title() + "'", dialect.key + ": " + (m_done[i] ? dialect.done : dialect.open)};
+    for (const bool done : m_done) {
+      Strings members{"title: '" + title() + "'", dialect.key + ": " + (done ? dialect.done : dialect.open)};
       if (below(3) == 0) {
         add(text, {indent, "- {", members[0], ", ", members[1], "}\n"});
         continue;
