@@ -19,6 +19,13 @@ set(RALPH_PLUGIN_DIR ${RALPH_LIBRARY_DIR}/plugins)
 
 include(third_party/dependencies.cmake)
 
+# Reading these takes a third of the time of a typical source file.
+file(CONFIGURE OUTPUT standard_headers.cpp CONTENT "")
+add_library(standard_headers OBJECT ${PROJECT_BINARY_DIR}/standard_headers.cpp)
+target_precompile_headers(standard_headers PRIVATE <algorithm> <array> <chrono> <condition_variable> <deque> <filesystem>
+                          <functional> <list> <map> <memory> <mutex> <optional> <set> <span> <string> <thread>
+                          <unordered_map> <variant> <vector>)
+
 # ralph_layer(NAME [USES target...] [PRIVATE target...])
 #
 # The static library of the current folder. Its headers are included as "NAME/file.hpp", through a link that only
@@ -33,6 +40,7 @@ function(ralph_layer name)
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${view})
   target_link_libraries(${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
+  target_precompile_headers(${name} REUSE_FROM standard_headers)
 endfunction()
 
 # ralph_bundle_plugin(KIND NAME [LIBRARIES target...]): a plugin of the current folder's sources that ships with ralph.
@@ -59,7 +67,7 @@ function(ralph_embed target function folder)
     string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${name})
   endforeach()
-  file(CONFIGURE OUTPUT ${function}.cpp @ONLY CONTENT [[
+  file(CONFIGURE OUTPUT embedded_${function}.cpp @ONLY CONTENT [[
 #include <map>
 #include <string_view>
 namespace ralph {
@@ -70,7 +78,7 @@ const std::map<std::string_view, std::string_view>& @function@() {
 }
 }
 ]])
-  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_${function}.cpp)
 endfunction()
 
 # ralph_add_folders(PATTERN...): adds each matching folder that has a CMakeLists.txt.

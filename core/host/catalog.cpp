@@ -10,7 +10,8 @@ namespace ralph {
 Catalog::Catalog(std::vector<fs::path> folders) : m_folders(std::move(folders)) {
   for (const fs::path& folder : m_folders) {
     for (const fs::path& file : glob(folder, "ralph-*.so")) {
-      if (std::optional<Descriptor> plugin = plugin_file(file); plugin && !contains(names(plugin->kind), plugin->name)) {
+      if (std::optional<Descriptor> plugin = plugin_file(file);
+          plugin && !contains(names(plugin->kind), plugin->name)) {
         m_plugins.push_back(std::move(*plugin));
       }
     }
@@ -39,20 +40,26 @@ Strings Catalog::names(PluginKind kind) const {
   return found;
 }
 
-const Descriptor& Catalog::get(PluginKind kind, const std::string& name) const {
-  const std::string searched = join({m_folders.begin(), m_folders.end()}, ", ");
+std::string Catalog::searched() const { return join({m_folders.begin(), m_folders.end()}, ", "); }
+
+const Descriptor& Catalog::describe(PluginKind kind, const std::string& name) const {
   const auto plugin = std::ranges::find_if(
       m_plugins, [&](const Descriptor& candidate) { return candidate.kind == kind && candidate.name == name; });
   if (plugin == m_plugins.end()) {
     fail("there is no {0} `{1}`.{2}\nLooked for ralph-{0}-{1}.so in {3}. `ralph plugins` lists what is there.",
-         name_of(kind), name, suggestion(name, names(kind)), searched);
+         name_of(kind), name, suggestion(name, names(kind)), searched());
   }
   probe_once({&*plugin});
-  if (!plugin->problem.empty()) {
-    fail("the {} `{}` cannot be used: {}.\nIt is {}, the first of that name in {}.", name_of(kind), name,
-         plugin->problem, plugin->path.string(), searched);
-  }
   return *plugin;
+}
+
+const Descriptor& Catalog::get(PluginKind kind, const std::string& name) const {
+  const Descriptor& plugin = describe(kind, name);
+  if (!plugin.problem.empty()) {
+    fail("the {} `{}` cannot be used: {}.\nIt is {}, the first of that name in {}.", name_of(kind), name,
+         plugin.problem, plugin.path.string(), searched());
+  }
+  return plugin;
 }
 
 std::vector<const Descriptor*> Catalog::all(PluginKind kind) const {
@@ -63,9 +70,8 @@ std::vector<const Descriptor*> Catalog::all(PluginKind kind) const {
     }
   }
   probe_once(plugins);
-  std::ranges::stable_sort(plugins, {}, [](const Descriptor* plugin) {
-    return std::pair(plugin->info.rank == 0, plugin->info.rank);
-  });
+  std::ranges::stable_sort(
+      plugins, {}, [](const Descriptor* plugin) { return std::pair(plugin->info.rank == 0, plugin->info.rank); });
   return {plugins.begin(), plugins.end()};
 }
 

@@ -20,6 +20,9 @@ public:
   const std::vector<fs::path>& folders() const { return m_folders; }
   Strings names(PluginKind kind) const;
 
+  // Throws if it is missing.
+  const Descriptor& describe(PluginKind kind, const std::string& name) const;
+
   // Throws if it is missing or unusable.
   const Descriptor& get(PluginKind kind, const std::string& name) const;
 
@@ -27,6 +30,7 @@ public:
   std::vector<const Descriptor*> all(PluginKind kind) const;
 
 private:
+  std::string searched() const;
   void probe_once(const std::vector<Descriptor*>& plugins) const;
 
   std::vector<fs::path> m_folders;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <ralph/engine.hpp>
 #include <ralph/source.hpp>
 
@@ -13,6 +14,9 @@ enum class PluginKind : uint32_t {
   notifier = RALPH_KIND_NOTIFIER,
   cost = RALPH_KIND_COST,
 };
+
+inline constexpr std::array k_plugin_kinds{PluginKind::engine, PluginKind::source, PluginKind::notifier,
+                                           PluginKind::cost};
 
 // As in file names.
 std::string_view name_of(PluginKind kind);

@@ -13,7 +13,8 @@ Json encode(const Value& value);
 
 template <class Record>
 void add_fields(Json& object, const Record& record) {
-  for_each_field(record, [&](std::string_view name, const auto& member) { object[std::string(name)] = encode(member); });
+  for_each_field(record,
+                 [&](std::string_view name, const auto& member) { object[std::string(name)] = encode(member); });
 }
 
 template <class Value>

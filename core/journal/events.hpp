@@ -261,9 +261,9 @@ struct RunEnded {
   RALPH_FIELDS(ending, reason, exit_status)
 };
 
-using EventBody = std::variant<RunStarted, BacklogRead, TaskStarted, AttemptStarted, AgentStarted, AgentSaid, ToolCalled,
-                               AgentEnded, WorkSaved, CheckStarted, CheckEnded, AttemptFailed, LandingStarted,
-                               TaskLanded, TaskHeld, WaitStarted, Steered, Notice, RunEnded>;
+using EventBody = std::variant<RunStarted, BacklogRead, TaskStarted, AttemptStarted, AgentStarted, AgentSaid,
+                               ToolCalled, AgentEnded, WorkSaved, CheckStarted, CheckEnded, AttemptFailed,
+                               LandingStarted, TaskLanded, TaskHeld, WaitStarted, Steered, Notice, RunEnded>;
 
 struct Event {
   double time = 0;  // Seconds since the epoch.

@@ -149,7 +149,8 @@ void RunState::on(const CheckEnded& event) {
     return;
   }
   std::vector<Step>& steps = record_of(event.task).steps;
-  const auto failed = std::find_if(steps.rbegin(), steps.rend(), [&](const Step& step) { return step.name == event.name; });
+  const auto failed =
+      std::find_if(steps.rbegin(), steps.rend(), [&](const Step& step) { return step.name == event.name; });
   if (failed != steps.rend()) {
     failed->result = word_for(event.result);
   }

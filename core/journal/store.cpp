@@ -4,6 +4,7 @@
 #include <sys/file.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "journal/journal.hpp"
 #include "system/text.hpp"
@@ -18,11 +19,7 @@ struct flock whole_file_lock() {
   return lock;
 }
 
-bool has_begun(const fs::path& run) {
-  const fs::path journal = journal_file(run);
-  // Only the first line can be torn and alone, and a whole one ends in a newline.
-  return read_tail(journal, 1) == "\n" || read_file(journal).value_or("").find('\n') != std::string::npos;
-}
+bool has_begun(const fs::path& run) { return !read_run_start(run).run.empty(); }
 
 std::vector<fs::path> run_folders(const fs::path& store) { return glob(store, "runs/[0-9]*"); }
 
@@ -84,6 +81,15 @@ RunState read_run(const fs::path& run_folder) {
   return state;
 }
 
+RunStarted read_run_start(const fs::path& run_folder) {
+  std::ifstream journal(journal_file(run_folder));
+  std::string line;
+  std::getline(journal, line);
+  const std::optional<Event> event = event_from_json(line);
+  return event && !journal.eof() && std::holds_alternative<RunStarted>(event->body) ? std::get<RunStarted>(event->body)
+                                                                                    : RunStarted();
+}
+
 RunnerLock::RunnerLock(const Store& store)
     : m_runner(File::append_to(store.folder() / "runner.lock")),
       m_children(File::append_to(store.folder() / "children.lock")) {
@@ -92,9 +98,10 @@ RunnerLock::RunnerLock(const Store& store)
     if (errno != EAGAIN && errno != EACCES) {
       fail_with_errno("lock " + store.folder().string());
     }
-    fail("ralph is already running in this checkout, as process {}. See it with `ralph status`, or end it with "
-         "`ralph stop`.",
-         store.runner().value_or(0));
+    fail(
+        "ralph is already running in this checkout, as process {}. See it with `ralph status`, or end it with "
+        "`ralph stop`.",
+        store.runner().value_or(0));
   }
   flock(m_children.get(), LOCK_EX);
   Child::share_lock(m_children.get());

@@ -36,6 +36,9 @@ private:
 
 RunState read_run(const fs::path& run_folder);
 
+// Reads only the first event.
+RunStarted read_run_start(const fs::path& run_folder);
+
 // Makes this process the checkout's only runner, and waits for what a dead runner left running.
 class RunnerLock {
 public:

@@ -17,7 +17,8 @@ bool is_wanted(const Task& task, const Standing& standing) {
 }
 
 bool is_in_folder(std::string_view path, std::string_view folder) {
-  return path.starts_with(folder) && (path.size() == folder.size() || folder.ends_with('/') || path[folder.size()] == '/');
+  return path.starts_with(folder)
+         && (path.size() == folder.size() || folder.ends_with('/') || path[folder.size()] == '/');
 }
 
 // The length of a task that does not state one.
@@ -56,9 +57,9 @@ void Plan::link() {
     for (const std::string& id : task.depends_on) {
       const auto found = m_index.find(id);
       if (found == m_index.end()) {
-        throw Error(fmt::format("`{}` depends on `{}`, and there is no such task. Correct the name or remove it.",
-                                task.id, id),
-                    task.line);
+        throw Error(
+            fmt::format("`{}` depends on `{}`, and there is no such task. Correct the name or remove it.", task.id, id),
+            task.line);
       }
       const Task& dependency = tasks()[found->second];
       if (task.is_open() && dependency.is_open() && task.group && dependency.group > task.group) {
@@ -102,12 +103,13 @@ void Plan::refuse_cycle(const std::vector<size_t>& unmet) const {
   for (std::vector<bool> seen(unmet.size()); !seen[start]; start = follow(start)) {
     seen[start] = true;
   }
-  std::string chain = tasks()[start].id;
+  const auto name = [&](size_t index) { return fmt::format("`{}` ({})", tasks()[index].id, tasks()[index].title); };
+  std::string chain = name(start);
   size_t index = follow(start);
   for (int shown = 1; index != start && shown < 20; ++shown, index = follow(index)) {
-    chain += " -> " + tasks()[index].id;
+    chain += " -> " + name(index);
   }
-  throw Error(fmt::format("the dependencies form a cycle: {} -> {}{}. Remove one of them.", chain,
+  throw Error(fmt::format("the dependencies form a cycle: {} -> {}`{}`. Remove one of them.", chain,
                           index == start ? "" : "... -> ", tasks()[start].id),
               tasks()[start].line);
 }

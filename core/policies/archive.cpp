@@ -27,7 +27,8 @@ void keep_copy(const Run& run, const std::string& branch) {
 
 fs::path unused_folder(const Run& run, const std::string& branch) {
   const std::string name = slug_of(branch.starts_with("ralph/") ? branch.substr(branch.find('/') + 1) : branch);
-  const std::string wanted = run.ledger.progress_file().parent_path() / "archive" / (local_time(epoch_seconds(), "%Y-%m-%d-") + name);
+  const std::string wanted =
+      run.ledger.progress_file().parent_path() / "archive" / (local_time(epoch_seconds(), "%Y-%m-%d-") + name);
   std::string folder = wanted;
   for (int number = 2; fs::exists(folder); ++number) {
     folder = fmt::format("{}-{}", wanted, number);
@@ -80,8 +81,9 @@ void Archive::before_run(Run& run) {
     return;
   }
   // Earlier runners keep the name in .last-branch.
-  const std::string previous(trim(read_file(LastPlan(run).branch)
-                                      .value_or(read_file(run.ledger.file().parent_path() / ".last-branch").value_or(""))));
+  const std::string previous(
+      trim(read_file(LastPlan(run).branch)
+               .value_or(read_file(run.ledger.file().parent_path() / ".last-branch").value_or(""))));
   if (!previous.empty() && previous != branch) {
     archive(run, previous);
   }

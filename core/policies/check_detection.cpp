@@ -83,8 +83,10 @@ void detect_by_manifest(Project& project) {
 }
 
 void detect_make(Project& project) {
-  const std::string makefile = project.text_of("GNUmakefile") + project.text_of("Makefile") + project.text_of("makefile");
-  for (const auto& [target, name] : {std::pair("lint", "lint"), std::pair("test", "test"), std::pair("check", "test")}) {
+  const std::string makefile =
+      project.text_of("GNUmakefile") + project.text_of("Makefile") + project.text_of("makefile");
+  for (const auto& [target, name] :
+       {std::pair("lint", "lint"), std::pair("test", "test"), std::pair("check", "test")}) {
     if (make_rule(makefile, target) && !project.has_check(name)) {
       project.add(name, fmt::format("make {}", target));
     }
@@ -96,14 +98,16 @@ void detect_cmake(Project& project) {
     return;
   }
   // The folder ignores itself, so that it stays warm whatever the project's .gitignore says.
-  project.add("test", "cmake -S . -B build/ralph && echo '*' > build/ralph/.gitignore && cmake --build build/ralph "
-                      "-j \"$(getconf _NPROCESSORS_ONLN)\" && ctest --test-dir build/ralph --output-on-failure");
+  project.add("test",
+              "cmake -S . -B build/ralph && echo '*' > build/ralph/.gitignore && cmake --build build/ralph "
+              "-j \"$(getconf _NPROCESSORS_ONLN)\" && ctest --test-dir build/ralph --output-on-failure");
 }
 
 }  // namespace
 
 bool SkippedChecks::includes(const Check& check) const {
-  return (tests && check.name.find("test") != std::string::npos) || (lint && check.name.find("lint") != std::string::npos);
+  return (tests && check.name.find("test") != std::string::npos)
+         || (lint && check.name.find("lint") != std::string::npos);
 }
 
 std::vector<Check> CheckDetection::detect_checks(const fs::path& folder) const {

@@ -35,7 +35,8 @@ std::optional<std::string> dependency_folder(const Git& git, const fs::path& pat
   for (const fs::path& part : path.parent_path()) {
     folder /= part;
     const auto [verdict, is_new] = known.try_emplace(folder, false);
-    if (is_new && (part == "node_modules" || part == "bower_components" || fs::exists(git.folder() / folder / "pyvenv.cfg"))) {
+    if (is_new
+        && (part == "node_modules" || part == "bower_components" || fs::exists(git.folder() / folder / "pyvenv.cfg"))) {
       verdict->second = !git.attempt({"cat-file", "-e", "HEAD:" + folder.string()}).ok();
     }
     if (verdict->second) {
@@ -53,7 +54,8 @@ bool is_too_large(const Git& git, const Change& change) {
 }
 
 std::optional<Refusal> screen_new_file(const Git& git, const Change& change, std::map<fs::path, bool>& folders) {
-  const Strings litter{"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".nyc_output", ".DS_Store", "*.ralph-new"};
+  const Strings litter{"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache",
+                       ".nyc_output", ".DS_Store",     "*.ralph-new"};
   const auto withheld = [](std::string path, const char* reason) {
     return Refusal{std::move(path), reason, Refusal::Kind::withheld};
   };
@@ -66,7 +68,8 @@ std::optional<Refusal> screen_new_file(const Git& git, const Change& change, std
   if (is_env_file(fs::path(change.path).filename())) {
     return withheld(change.path, "is a file for secrets");
   }
-  if (change.mode == "160000" && read_file(git.folder() / ".gitmodules").value_or("").find(change.path) == std::string::npos) {
+  if (change.mode == "160000"
+      && read_file(git.folder() / ".gitmodules").value_or("").find(change.path) == std::string::npos) {
     return withheld(change.path, "is a git repository of its own, whose files would not be committed");
   }
   if (change.mode != "120000" && is_private_key(git.folder() / change.path)) {
@@ -82,7 +85,8 @@ bool matches_glob(const std::string& path, std::string pattern) {
   const bool at_any_depth = pattern.find('/') == std::string::npos || pattern.starts_with("**/");
   pattern.erase(0, pattern.starts_with("**/") ? 3 : pattern.starts_with("./") ? 2 : pattern.starts_with('/') ? 1 : 0);
   if (const size_t stars = pattern.find("/**/");
-      stars != std::string::npos && matches_glob(path, (at_any_depth ? "**/" : "/") + std::string(pattern).erase(stars, 3))) {
+      stars != std::string::npos
+      && matches_glob(path, (at_any_depth ? "**/" : "/") + std::string(pattern).erase(stars, 3))) {
     return true;
   }
   const int flags = FNM_LEADING_DIR | (pattern.find("**") == std::string::npos ? FNM_PATHNAME : 0);
@@ -106,7 +110,8 @@ std::vector<Refusal> CommitGuards::screen(const Git& workspace, const std::vecto
     if (change.status != 'D' && !matches_any(change.path, m_allowed)) {
       refusal = change.status == 'A' ? screen_new_file(workspace, change, folders) : std::nullopt;
       if (!refusal && is_too_large(workspace, change)) {
-        refusal = {change.path, "is larger than 50 MB", change.status == 'A' ? Refusal::Kind::withheld : Refusal::Kind::forbidden};
+        refusal = {change.path, "is larger than 50 MB",
+                   change.status == 'A' ? Refusal::Kind::withheld : Refusal::Kind::forbidden};
       }
     }
     if (!refusal && matches_any(change.path, m_protected)) {

@@ -20,7 +20,9 @@ fs::path mark_file(const Run& run) {
   return run.store.folder() / ("consolidated-" + short_hash(run.ledger.progress_file().string()));
 }
 
-size_t progress_size(const Run& run) { return fs::exists(run.ledger.progress_file()) ? fs::file_size(run.ledger.progress_file()) : 0; }
+size_t progress_size(const Run& run) {
+  return fs::exists(run.ledger.progress_file()) ? fs::file_size(run.ledger.progress_file()) : 0;
+}
 
 size_t read_mark(const Run& run) { return std::strtoull(read_file(mark_file(run)).value_or("").c_str(), nullptr, 10); }
 
@@ -36,8 +38,9 @@ std::optional<Failure> consolidate(Run& run, Workspace& workspace, const std::st
   const std::string base = run.destination.tip(chore);
   workspace.reset_to(base);
   prepare(run, workspace);
-  const std::string prompt = compose_prompt(run.prompts, "consolidate", run.ledger, run.home_branch,
-                                            {{"situation", section("The notes", tail_of(notes, k_longest_consolidated))}});
+  const std::string prompt =
+      compose_prompt(run.prompts, "consolidate", run.ledger, run.home_branch,
+                     {{"situation", section("The notes", tail_of(notes, k_longest_consolidated))}});
   workspace.hand_to_agent();
   const Reply reply = run.agents.ask({"consolidate", chore, 1, workspace.site(), prompt});
   const Harvest found = harvest(workspace, base);
@@ -50,12 +53,14 @@ std::optional<Failure> consolidate(Run& run, Workspace& workspace, const std::st
   if (!found.refusals.empty()) {
     return Failure{found.refusals[0].path + " " + found.refusals[0].reason};
   }
-  const auto committed = commit_staged(run, workspace, "", "docs: add what was learnt to the instructions for agents\n");
+  const auto committed =
+      commit_staged(run, workspace, "", "docs: add what was learnt to the instructions for agents\n");
   if (const auto* failure = std::get_if<Failure>(&committed)) {
     return *failure;
   }
   const std::shared_ptr<const Plan> plan = run.ledger.plan();
-  std::optional<Failure> failure = Delivery(run, workspace, plan->backlog(), chore).deliver(std::get<std::string>(committed), {});
+  std::optional<Failure> failure =
+      Delivery(run, workspace, plan->backlog(), chore).deliver(std::get<std::string>(committed), {});
   if (!failure) {
     run.journal.note(fmt::format("Merged the notes into {}.", found.changes[0].path));
   }

@@ -13,19 +13,22 @@ std::string diff_section(const Run& run, const Submission& work) {
   if (work.changes.empty()) {
     return {};
   }
-  const std::string diff = run.repository.git()({"diff-tree", "-r", "-M", "--stat", "-p", work.base, work.commit, "--"});
-  return section("The work", fmt::format("It is the commit at HEAD.{}\n\n{}",
-                                         diff.size() > k_longest_diff ? " This is its start; read the rest with `git show`." : "",
-                                         fenced(head_of(diff, k_longest_diff))));
+  const std::string diff =
+      run.repository.git()({"diff-tree", "-r", "-M", "--stat", "-p", work.base, work.commit, "--"});
+  return section("The work",
+                 fmt::format("It is the commit at HEAD.{}\n\n{}",
+                             diff.size() > k_longest_diff ? " This is its start; read the rest with `git show`." : "",
+                             fenced(head_of(diff, k_longest_diff))));
 }
 
 }  // namespace
 
 std::string Review::concern(const Run& run, const Submission& work) const {
   if (work.changes.empty()) {
-    return fmt::format("The agent changed nothing, and says that the project already does all that the task asks: "
-                       "\"{}\". Approve only if you can confirm that yourself.",
-                       work.claim);
+    return fmt::format(
+        "The agent changed nothing, and says that the project already does all that the task asks: "
+        "\"{}\". Approve only if you can confirm that yourself.",
+        work.claim);
   }
   const Strings signs = signs_of_weakening(run.repository, work.base, work.commit, work.changes, work.checks);
   if (!signs.empty()) {
@@ -53,7 +56,8 @@ std::optional<Failure> Review::judge(Run& run, const Submission& work, const std
                      "The reviewer said:\n\n" + fenced(tail_of(trim(reply.message), 2500))};
     }
   }
-  return reply.failure && reply.failure->is_final ? *reply.failure : Failure{"it needs a review, and the reviewer gave no verdict"};
+  return reply.failure && reply.failure->is_final ? *reply.failure
+                                                  : Failure{"it needs a review, and the reviewer gave no verdict"};
 }
 
 }  // namespace ralph

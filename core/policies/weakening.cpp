@@ -10,18 +10,23 @@
 namespace ralph {
 namespace {
 
-const Strings k_test_files{"test", "tests", "spec", "specs", "__tests__", "e2e", "test_*", "test.*", "*_test.*", "*_tests.*",
-                           "*.test.*", "*.spec.*", "*_spec.*", "*Test.*", "*Tests.*"};
+const Strings k_test_files{"test",     "tests",     "spec",     "specs",    "__tests__", "e2e",     "test_*",  "test.*",
+                           "*_test.*", "*_tests.*", "*.test.*", "*.spec.*", "*_spec.*",  "*Test.*", "*Tests.*"};
 const Strings k_test_data{"fixtures", "testdata", "data", "__snapshots__", "*.md", "*.txt", "*.json", "*.snap"};
-const Strings k_checker_settings{"pytest.ini", "tox.ini", "jest.config.*", "vitest.config.*", ".mocharc*", ".eslintrc*",
-                                 ".eslintignore", "eslint.config.*", ".golangci.*", "phpunit.xml*", ".rspec", ".husky",
-                                 ".githooks", ".pre-commit-config.yaml"};
-const Strings k_assertions{"assert", "Assert", "ASSERT", "expect(", "expect {", "EXPECT_", "REQUIRE(", "CHECK(", ".should",
-                           "require.", "t.Error", "t.Fatal"};
+const Strings k_checker_settings{"pytest.ini",    "tox.ini",
+                                 "jest.config.*", "vitest.config.*",
+                                 ".mocharc*",     ".eslintrc*",
+                                 ".eslintignore", "eslint.config.*",
+                                 ".golangci.*",   "phpunit.xml*",
+                                 ".rspec",        ".husky",
+                                 ".githooks",     ".pre-commit-config.yaml"};
+const Strings k_assertions{"assert",   "Assert", "ASSERT",  "expect(",  "expect {", "EXPECT_",
+                           "REQUIRE(", "CHECK(", ".should", "require.", "t.Error",  "t.Fatal"};
 const Strings k_inline_tests{"#[test]", "#[tokio::test", "add_test("};
-const Strings k_skips{"it.skip", "test.skip", "describe.skip", "it.only", "test.only", "describe.only", "it.todo", " xit(",
-                      " xdescribe(", " xtest(", "mark.skip", "mark.xfail", "pytest.skip(", "unittest.skip", "skipTest(",
-                      "t.Skip", "#[ignore", "@Disabled", "@Ignore", "GTEST_SKIP", " DISABLED_", "skip: true", "markTestSkipped"};
+const Strings k_skips{"it.skip",      "test.skip",     "describe.skip", "it.only",    "test.only",      "describe.only",
+                      "it.todo",      " xit(",         " xdescribe(",   " xtest(",    "mark.skip",      "mark.xfail",
+                      "pytest.skip(", "unittest.skip", "skipTest(",     "t.Skip",     "#[ignore",       "@Disabled",
+                      "@Ignore",      "GTEST_SKIP",    " DISABLED_",    "skip: true", "markTestSkipped"};
 
 bool is_one_of(const std::string& path, const Strings& patterns) {
   return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches_glob(path, pattern); });
@@ -30,7 +35,9 @@ bool is_one_of(const std::string& path, const Strings& patterns) {
 bool is_test(const std::string& path) { return is_one_of(path, k_test_files) && !is_one_of(path, k_test_data); }
 
 int count_in(std::string_view line, const Strings& marks) {
-  return std::ranges::any_of(marks, [&](const std::string& mark) { return line.find(mark) != std::string_view::npos; }) ? 1 : 0;
+  return std::ranges::any_of(marks, [&](const std::string& mark) { return line.find(mark) != std::string_view::npos; })
+             ? 1
+             : 0;
 }
 
 // Lines added less lines removed, so that a test that is moved or reworded counts for nothing.
@@ -45,7 +52,8 @@ Balance balance_of(std::string_view patch) {
   for (const std::string_view line : split(patch, '\n')) {
     if (line.starts_with("diff --git ")) {
       in_test = is_test(std::string(line.substr(line.rfind(" b/") + 3)));
-    } else if ((line.starts_with('+') && !line.starts_with("+++ ")) || (line.starts_with('-') && !line.starts_with("--- "))) {
+    } else if ((line.starts_with('+') && !line.starts_with("+++ "))
+               || (line.starts_with('-') && !line.starts_with("--- "))) {
       const std::string_view code = trim(line.substr(1));
       const bool is_comment = code.starts_with("//") || (code.starts_with('#') && !code.starts_with("#["));
       const int sign = is_comment ? 0 : line[0] == '+' ? 1 : -1;
@@ -59,7 +67,8 @@ Balance balance_of(std::string_view patch) {
 // Whether `path` is the program of the command, or a script that it runs.
 bool is_run_by(const std::string& path, const std::string& command) {
   const std::vector<std::string_view> words = split(command, ' ');
-  const auto word = std::ranges::find_if(words, [&](std::string_view text) { return text == path || text == "./" + path; });
+  const auto word =
+      std::ranges::find_if(words, [&](std::string_view text) { return text == path || text == "./" + path; });
   const Strings interpreters{"sh", "bash", "python", "python3", "node", "ruby", "perl", "&&", ";"};
   return word != words.end() && (word == words.begin() || contains(interpreters, *std::prev(word)));
 }
@@ -105,7 +114,9 @@ Strings signs_of_weakening(const Repository& repository, const std::string& base
     }
     const auto is_redefined = [&](const Check& check) {
       const bool may_be = path.find('/') == std::string::npos || check.command.find(path) != std::string::npos;
-      return may_be && redefines(check, path, repository.file_at(base, path).value_or(""), repository.file_at(commit, path).value_or(""));
+      return may_be
+             && redefines(check, path, repository.file_at(base, path).value_or(""),
+                          repository.file_at(commit, path).value_or(""));
     };
     if (is_one_of(path, k_checker_settings) || std::ranges::any_of(checks, is_redefined)) {
       signs.push_back(fmt::format("it changes what a check runs, in {}", path));
@@ -115,7 +126,8 @@ Strings signs_of_weakening(const Repository& repository, const std::string& base
     signs.push_back("it deletes " + some_of(deleted_tests));
   }
   const Balance balance = balance_of(
-      needs_patch ? repository.git()({"-c", "core.quotePath=false", "diff-tree", "-r", "-p", "-U0", base, commit, "--"}) : "");
+      needs_patch ? repository.git()({"-c", "core.quotePath=false", "diff-tree", "-r", "-p", "-U0", base, commit, "--"})
+                  : "");
   if (balance.assertions < 0) {
     signs.push_back(fmt::format("it leaves the tests with {} fewer", count_of(-balance.assertions, "assertion")));
   }

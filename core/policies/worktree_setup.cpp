@@ -47,7 +47,8 @@ void copy_ignored_files(const Git& origin, const Strings& selection, const fs::p
     if (fs::is_symlink(from)) {
       fs::remove(to);
     }
-    fs::copy(from, to, fs::copy_options::update_existing | fs::copy_options::copy_symlinks | fs::copy_options::recursive);
+    fs::copy(from, to,
+             fs::copy_options::update_existing | fs::copy_options::copy_symlinks | fs::copy_options::recursive);
   }
 }
 
@@ -61,7 +62,8 @@ std::string python_path(const fs::path& origin, const fs::path& worktree) {
       folders.push_back(mapped);
     }
   };
-  for (const fs::path& prefix : {expand_path("$VIRTUAL_ENV").value_or(origin / ".venv"), expand_path("~/.local").value_or(origin)}) {
+  for (const fs::path& prefix :
+       {expand_path("$VIRTUAL_ENV").value_or(origin / ".venv"), expand_path("~/.local").value_or(origin)}) {
     for (const fs::path& file : glob(prefix, "lib/python*/site-packages/*.pth")) {
       const std::string text = read_file(file).value_or("");
       for (const std::string_view line : split(text, '\n')) {
@@ -140,7 +142,8 @@ void WorktreeSetup::install_dependencies(Run& run, Workspace& workspace, bool mu
   const std::string head = workspace.repository().resolve("HEAD").value();
   const fs::path log = run.journal.folder() / (run.journal.name_log("", "setup") + ".log");
   workspace.hand_over();
-  const Completed completed = run_logged(workspace.site().program({"/bin/sh", "-c", command}), log, run.options.check_timeout, run.stop);
+  const Completed completed =
+      run_logged(workspace.site().program({"/bin/sh", "-c", command}), log, run.options.check_timeout, run.stop);
   discard_leftovers(workspace, head);
   if (run.stop.stop_requested()) {
     throw Halt::interrupted();
@@ -149,9 +152,10 @@ void WorktreeSetup::install_dependencies(Run& run, Workspace& workspace, bool mu
     replace_file(stamp, wanted);
     return;
   }
-  const std::string problem = fmt::format("the setup command `{}` failed in {}{}. Its output is in {}; set or correct "
-                                          "`setup:` in .ralph/config.yaml.",
-                                          command, workspace.folder().string(), workspace.site().denial_hint(completed.output), log.string());
+  const std::string problem = fmt::format(
+      "the setup command `{}` failed in {}{}. Its output is in {}; set or correct "
+      "`setup:` in .ralph/config.yaml.",
+      command, workspace.folder().string(), workspace.site().denial_hint(completed.output), log.string());
   if (must_succeed) {
     throw Halt(Ending::error, problem);
   }

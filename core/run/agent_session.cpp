@@ -27,7 +27,8 @@ std::optional<std::string_view> AgentSession::Lines::next(bool at_end) {
   if (end == m_bytes.size() && (!at_end || end == m_start)) {
     return std::nullopt;
   }
-  std::string_view line = std::string_view(m_bytes).substr(m_start, std::min<size_t>(end - m_start, RALPH_MAX_LINE_LENGTH));
+  std::string_view line =
+      std::string_view(m_bytes).substr(m_start, std::min<size_t>(end - m_start, RALPH_MAX_LINE_LENGTH));
   m_start = m_searched = std::min(end + 1, m_bytes.size());
   line.remove_suffix(line.ends_with('\r') ? 1 : 0);
   return line;

@@ -20,7 +20,8 @@ std::string priced_model(const EngineChoice& choice, const Descriptor& plugin) {
 }
 
 Strings task_environment(const Assignment& assignment) {
-  return {"RALPH_TASK_ID=" + one_line(assignment.task.id, 2000), "RALPH_TASK_TITLE=" + one_line(assignment.task.title, 2000),
+  return {"RALPH_TASK_ID=" + one_line(assignment.task.id, 2000),
+          "RALPH_TASK_TITLE=" + one_line(assignment.task.title, 2000),
           "RALPH_ATTEMPT=" + std::to_string(assignment.attempt), "RALPH_ROLE=" + assignment.role};
 }
 
@@ -53,9 +54,10 @@ void require_engines(Engines& engines, const Budget& budget, const Plan& plan) {
       continue;
     }
     if (!plugin.has_flag(RALPH_ENGINE_TOKENS)) {
-      fail("the budget cannot be measured: the engine `{}` reports neither tokens nor cost. Limit the run with "
-           "--max-iterations or --max-time instead.",
-           choice.engine);
+      fail(
+          "the budget cannot be measured: the engine `{}` reports neither tokens nor cost. Limit the run with "
+          "--max-iterations or --max-time instead.",
+          choice.engine);
     }
     if (!budget.price({.input = 1}, priced_model(choice, plugin)).cost_usd) {
       refuse_budget(fmt::format("the price of `{}` is unknown", choice.label()));
@@ -89,10 +91,12 @@ Reply Agents::ask(const Assignment& assignment) {
     if (outcome.kind == Outcome::Kind::failed && !m_budget.task_is_spent(assignment.task.id)) {
       const std::string cause = "the agent failed: " + one_line(outcome.message, 300);
       const bool is_cut = outcome.message.size() > 300;
-      return {Failure{cause + assignment.site.denial_hint(outcome.message), is_cut ? fenced(tail_of(outcome.message, 2000)) : ""}};
+      return {Failure{cause + assignment.site.denial_hint(outcome.message),
+                      is_cut ? fenced(tail_of(outcome.message, 2000)) : ""}};
     }
   }
-  return {Failure::final(Hold::failed, fmt::format("its budget of ${:.2f} is spent (--max-task-cost)", m_options.max_task_cost))};
+  return {Failure::final(Hold::failed,
+                         fmt::format("its budget of ${:.2f} is spent (--max-task-cost)", m_options.max_task_cost))};
 }
 
 void Agents::check_run_goes_on() const {

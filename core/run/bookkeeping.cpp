@@ -170,9 +170,8 @@ Bookkeeping::Findings Bookkeeping::enforce() {
       report(file, after, "a change");
     }
   }
-  std::erase_if(*m_remembered, [&](const auto& entry) {
-    return !entry.second && std::ranges::count(m_records, entry.first) == 0;
-  });
+  std::erase_if(*m_remembered,
+                [&](const auto& entry) { return !entry.second && std::ranges::count(m_records, entry.first) == 0; });
   write_backup();
   put_back();
   return findings;
@@ -185,7 +184,8 @@ std::string Bookkeeping::reconcile(const std::string& before, const std::string&
     const auto old_plan = m_ledger.parse(before);
     const auto new_plan = m_ledger.parse(after);
     Strings restored;
-    const bool only_states = reads_the_same(*old_plan, *new_plan) && old_plan->backlog().checks == new_plan->backlog().checks;
+    const bool only_states =
+        reads_the_same(*old_plan, *new_plan) && old_plan->backlog().checks == new_plan->backlog().checks;
     for (const Task& task : new_plan->tasks()) {
       const Task* known = old_plan->find(task.id);
       if (known != nullptr && known->state != task.state && !(known->is_open() && task.is_open())) {

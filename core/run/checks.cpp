@@ -103,9 +103,10 @@ std::optional<Failure> Checks::run_check(Run& run, const Site& site, const std::
   require_disk_space(site.folder);
   const std::string how = completed.timed_out ? "ran for more than " + duration_text(run.options.check_timeout.count())
                                               : fmt::format("failed with status {}", completed.status);
-  return Failure{fmt::format("the check `{}` {}{}", one_line(check.command, 100), how, site.denial_hint(completed.output)),
-                 fmt::format("The end of its output (all of it is in {}):\n\n{}", (run.journal.folder() / log).string(),
-                             fenced(printable(tail_of(completed.output, 3000))))};
+  return Failure{
+      fmt::format("the check `{}` {}{}", one_line(check.command, 100), how, site.denial_hint(completed.output)),
+      fmt::format("The end of its output (all of it is in {}):\n\n{}", (run.journal.folder() / log).string(),
+                  fenced(printable(tail_of(completed.output, 3000))))};
 }
 
 CheckReport Checks::examine(Run& run, Workspace& workspace, const std::string& task, const std::vector<Check>& checks,
@@ -160,7 +161,8 @@ bool Checks::fails_at(Run& run, Workspace& workspace, const std::string& task, c
   workspace.reset_to(base);
   prepare(run, workspace);
   workspace.hand_over();
-  const bool fails = run_check(run, workspace.site(), task, renamed(check, " (without the change)"), run.stop).has_value();
+  const bool fails =
+      run_check(run, workspace.site(), task, renamed(check, " (without the change)"), run.stop).has_value();
   discard_leftovers(workspace, base);
   const std::lock_guard lock(m_mutex);
   History& history = m_history[check.command];
@@ -173,7 +175,8 @@ bool Checks::fails_at(Run& run, Workspace& workspace, const std::string& task, c
   return fails;
 }
 
-void Checks::require_failure_in_checkout(Run& run, const Workspace& workspace, const std::string& task, const Check& check) {
+void Checks::require_failure_in_checkout(Run& run, const Workspace& workspace, const std::string& task,
+                                         const Check& check) {
   const Site checkout = make_site(run.repository, run.origin, run.options, run.secrets, run.confined);
   if (!run_check(run, checkout, task, renamed(check, " (in the checkout)"), run.stop)) {
     throw Halt(Ending::error,

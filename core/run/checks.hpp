@@ -47,9 +47,9 @@ public:
 
 private:
   struct History {
-    bool on_target = false;     // It was detected in landed work.
-    bool has_passed = false;    // On landed work.
-    bool works_here = false;    // Whether it passes does not depend on being in the checkout.
+    bool on_target = false;            // It was detected in landed work.
+    bool has_passed = false;           // On landed work.
+    bool works_here = false;           // Whether it passes does not depend on being in the checkout.
     std::set<std::string> fails_at{};  // Commits.
   };
 

@@ -122,7 +122,8 @@ Arrival Delivery::land(const Commit& candidate, const Papers& papers) {
     const bool is_committed = contains(m_run.destination.files_in_commit(), ledger.name_of(edit.file));
     (is_committed ? in_commit : in_place).push_back(std::move(edit));
   }
-  LandingStarted landing{.task = m_task.id, .commit = seal(candidate, tip, in_commit), .checked = !m_report.passed.empty()};
+  LandingStarted landing{
+      .task = m_task.id, .commit = seal(candidate, tip, in_commit), .checked = !m_report.passed.empty()};
   m_run.destination.address(m_task, landing);
   m_run.journal.record(landing);
   m_is_landing = true;

@@ -20,7 +20,8 @@ public:
   virtual void verify(const Run& /*run*/) const {}
 
   // Called once before a task's first attempt. It may use the workspace.
-  virtual std::optional<Failure> begin(Run& /*run*/, Workspace& /*workspace*/, const Plan& /*plan*/, const Task& /*task*/) {
+  virtual std::optional<Failure> begin(Run& /*run*/, Workspace& /*workspace*/, const Plan& /*plan*/,
+                                       const Task& /*task*/) {
     return std::nullopt;
   }
 

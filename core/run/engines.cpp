@@ -60,7 +60,8 @@ std::vector<EngineChoice> Engines::choices(std::string_view role, const Task& ta
     choice = overridden(choice, for_role->second);
   }
   if (role == "implement") {
-    choice = attempt > 1 && m_options.escalation ? *m_options.escalation : overridden(choice, {task.engine, task.model});
+    choice =
+        attempt > 1 && m_options.escalation ? *m_options.escalation : overridden(choice, {task.engine, task.model});
   }
   std::vector<EngineChoice> chain{choice};
   chain.insert(chain.end(), m_options.fallbacks.begin(), m_options.fallbacks.end());
@@ -102,9 +103,11 @@ const Engines::Ready& Engines::get(const std::string& name) {
     fail("the engine `{}` needs the program `{}`, which is not on PATH. {}", name,
          given.empty() ? plugin.engine.programs[0] : given, plugin.engine.install_hint);
   }
-  Strings writable = plugin.has_flag(RALPH_ENGINE_ANY_AGENT) ? state_of_installed_engines(m_plugins.catalog()) : Strings();
+  Strings writable =
+      plugin.has_flag(RALPH_ENGINE_ANY_AGENT) ? state_of_installed_engines(m_plugins.catalog()) : Strings();
   writable.insert(writable.end(), plugin.engine.state_paths.begin(), plugin.engine.state_paths.end());
-  Ready ready{plugin, m_plugins.engine(name), program.value_or(""), is_main ? m_options.arguments : Strings(), writable};
+  Ready ready{plugin, m_plugins.engine(name), program.value_or(""), is_main ? m_options.arguments : Strings(),
+              writable};
   return m_ready.emplace(name, std::move(ready)).first->second;
 }
 

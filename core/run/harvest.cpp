@@ -31,7 +31,8 @@ Strings branches_committed_to(const Git& git) {
       break;
     }
     // A commit is logged as "ACTION: subject", a checkout without the colon, and a reset with these words.
-    const bool is_commit = action.starts_with(k_agent_reflog_action + std::string(": ")) && !action.ends_with("updating HEAD");
+    const bool is_commit =
+        action.starts_with(k_agent_reflog_action + std::string(": ")) && !action.ends_with("updating HEAD");
     if (is_commit && tips.find(commit) != std::string::npos) {
       found.insert(found.begin(), std::string(commit));
     }
@@ -51,8 +52,8 @@ std::optional<std::string> reclaim_home_branch(Workspace& workspace) {
     save_to_reflog(workspace.git(), *tip, "commits made on " + home + " during an attempt");
   }
   workspace.git()({"update-ref", "-m", k_runner_reflog_action, "refs/heads/" + home, workspace.home_tip()});
-  workspace.ground().journal.warn(
-      fmt::format("{} moved during the attempt. It has been moved back, and the commits are part of the attempt.", home));
+  workspace.ground().journal.warn(fmt::format(
+      "{} moved during the attempt. It has been moved back, and the commits are part of the attempt.", home));
   return tip;
 }
 
@@ -119,7 +120,8 @@ Program commit_with_hooks(Workspace& workspace, const Strings& arguments) {
 fs::path hooks_folder(const Workspace& workspace) {
   const Repository& repository = workspace.ground().repository;
   const std::string configured = repository.config().get("core.hookspath");
-  return configured.empty() ? repository.common_dir() / "hooks" : workspace.folder() / expand_path(configured).value_or("");
+  return configured.empty() ? repository.common_dir() / "hooks"
+                            : workspace.folder() / expand_path(configured).value_or("");
 }
 
 Harvest harvest(Workspace& workspace, const std::string& base) {
@@ -147,15 +149,16 @@ Harvest harvest(Workspace& workspace, const std::string& base) {
     Strings unstaged = git.paths({"diff", "--name-only", "-z", "--ignore-submodules=none"});
     std::erase_if(unstaged, [&](const std::string& path) { return workspace.ground().ledger.owns(path); });
     for (const std::string& path : unstaged) {
-      result.refusals.push_back({path, "is a submodule with uncommitted changes, which cannot land with this repository"});
+      result.refusals.push_back(
+          {path, "is a submodule with uncommitted changes, which cannot land with this repository"});
     }
   }
   return result;
 }
 
-Strings files_with_markers(const Workspace& workspace, const std::string& base) {
+Strings files_with_markers(const Git& git, const std::string& base) {
   const std::string patch =
-      workspace.git()({"-c", "core.quotePath=false", "diff-index", "--cached", "-p", "-U0", "-G^(<{7}|>{7})( |$)", base, "--"});
+      git({"-c", "core.quotePath=false", "diff-index", "--cached", "-p", "-U0", "-G^(<{7}|>{7})( |$)", base, "--"});
   Strings files;
   std::string file;
   for (const std::string_view line : split(patch, '\n')) {
@@ -199,7 +202,8 @@ std::string snapshot(Workspace& workspace, const std::string& base, const std::s
   const Git& git = workspace.git();
   const Harvest found = harvest(workspace, base);
   git.on_paths({"reset", "--quiet", base}, refused_paths(found.refusals, Refusal::Kind::withheld));
-  Strings unstaged = git.paths({"ls-files", "--others", "--exclude-standard", "--directory", "--no-empty-directory", "-z"});
+  Strings unstaged =
+      git.paths({"ls-files", "--others", "--exclude-standard", "--directory", "--no-empty-directory", "-z"});
   const Ledger& ledger = workspace.ground().ledger;
   std::erase_if(unstaged, [&](const std::string& path) {
     const auto is_inside = [&](const fs::path& record) { return is_within(ledger.name_of(record), path); };
@@ -210,7 +214,8 @@ std::string snapshot(Workspace& workspace, const std::string& base, const std::s
   if (tree == workspace.repository().commit(base).tree) {
     return {};
   }
-  return git({"commit-tree", "-p", base, tree}, task.empty() ? "Files left in a workspace\n" : unfinished_message(task));
+  return git({"commit-tree", "-p", base, tree},
+             task.empty() ? "Files left in a workspace\n" : unfinished_message(task));
 }
 
 std::string save_leftovers(Workspace& workspace, std::string base) {
@@ -228,10 +233,12 @@ void discard_leftovers(Workspace& workspace, const std::string& commit) {
   const Repository& repository = workspace.repository();
   workspace.clear_the_way();
   workspace.bookkeeping().enforce();
-  const Strings left = workspace.is_checkout() ? persons_changes(repository, workspace.ground().ledger)
-                                               : workspace.git().uncommitted();
-  const bool home_moved = workspace.is_checkout() && repository.tip_of(workspace.ground().home_branch) != workspace.home_tip();
-  if (left.empty() && !home_moved && repository.resolve("HEAD") == commit && repository.current_branch() == workspace.branch()) {
+  const Strings left =
+      workspace.is_checkout() ? persons_changes(repository, workspace.ground().ledger) : workspace.git().uncommitted();
+  const bool home_moved =
+      workspace.is_checkout() && repository.tip_of(workspace.ground().home_branch) != workspace.home_tip();
+  if (left.empty() && !home_moved && repository.resolve("HEAD") == commit
+      && repository.current_branch() == workspace.branch()) {
     workspace.now_holds(commit);
     return;
   }

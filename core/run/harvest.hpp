@@ -18,7 +18,7 @@ struct Harvest {
 Harvest harvest(Workspace& workspace, const std::string& base);
 
 // The staged files that gained conflict markers.
-Strings files_with_markers(const Workspace& workspace, const std::string& base);
+Strings files_with_markers(const Git& git, const std::string& base);
 
 // Where git looks for the hooks of this workspace.
 fs::path hooks_folder(const Workspace& workspace);

@@ -30,8 +30,9 @@ std::string activity_line(int64_t time, const std::string& task, std::string_vie
 }
 
 std::string progress_entry(const StateChange& change, const std::string& title, const Strings& notes) {
-  std::string entry = fmt::format("\n## {} - {}: {}\n", local_time(static_cast<double>(change.finished_at), "%Y-%m-%d %H:%M"),
-                       one_line(change.id), one_line(title));
+  std::string entry =
+      fmt::format("\n## {} - {}: {}\n", local_time(static_cast<double>(change.finished_at), "%Y-%m-%d %H:%M"),
+                  one_line(change.id), one_line(title));
   for (const std::string& note : notes) {
     entry += "- " + note + "\n";
   }
@@ -128,16 +129,19 @@ std::shared_ptr<const Plan> Ledger::parse(const std::string& document) const {
       return reading.plan;
     }
   }
+  std::shared_ptr<const Plan> plan;
   try {
-    auto plan = std::make_shared<const Plan>(m_source->list(document));
-    if (plan->tasks().empty() && !m_file.empty()) {
-      throw Error("no tasks were found in it. Add some; `ralph init` writes a sample to start from.");
-    }
-    m_recent[1] = std::exchange(m_recent[0], {document, plan});
-    return plan;
+    plan = std::make_shared<const Plan>(m_source->list(document));
   } catch (const Error& error) {
     locate(error);
   }
+  if (plan->tasks().empty() && !m_file.empty()) {
+    throw NoTasks(fmt::format(
+        "{}: no tasks were found in it. {}", name(),
+        plan->backlog().shape.empty() ? "`ralph init` writes a sample to start from." : plan->backlog().shape));
+  }
+  m_recent[1] = std::exchange(m_recent[0], {document, plan});
+  return plan;
 }
 
 std::string Ledger::with_state(const std::string& document, const StateChange& change) const {

@@ -19,6 +19,12 @@ struct Edit {
   void undo() const;
 };
 
+// The file is well formed, but it is no backlog.
+class NoTasks : public Error {
+public:
+  using Error::Error;
+};
+
 // The backlog and the progress file as the person sees them in the checkout. Any thread may call it.
 class Ledger {
 public:

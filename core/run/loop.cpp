@@ -23,7 +23,8 @@ Loop::Loop(Run& run, std::stop_source stop, const std::vector<TaskHeld>& held)
       m_slots(run.options.slots) {
   const std::shared_ptr<const Plan> plan = run.ledger.plan();
   for (const TaskHeld& task : held) {
-    if (const Task* listed = plan->find(task.task); listed && listed->title == task.title && task.target == run.home_branch) {
+    if (const Task* listed = plan->find(task.task);
+        listed && listed->title == task.title && task.target == run.home_branch) {
       m_held[task.task] = task;
     }
   }
@@ -59,8 +60,8 @@ void Loop::guarded(const std::function<void()>& step) {
 }
 
 void Loop::halt(const Halt& cause) {
-  const bool is_graver = m_halt && cause.ending() == Ending::error && m_halt->ending() != Ending::error
-                         && !m_stop.stop_requested();
+  const bool is_graver =
+      m_halt && cause.ending() == Ending::error && m_halt->ending() != Ending::error && !m_stop.stop_requested();
   if (!m_halt || is_graver) {
     m_halt = cause;
   }
@@ -112,7 +113,8 @@ std::shared_ptr<const Plan> Loop::read_plan() {
 
 void Loop::announce(const Plan& plan) {
   const auto is_known = [&](const Task& before, const Task& after) {
-    const bool is_our_tick = after.state == TaskState::done && (m_landed.contains(after.id) || m_standing.running.contains(after.id));
+    const bool is_our_tick =
+        after.state == TaskState::done && (m_landed.contains(after.id) || m_standing.running.contains(after.id));
     return before.id == after.id && before.title == after.title && before.depends_on == after.depends_on
            && (before.state == after.state || is_our_tick);
   };
@@ -138,7 +140,8 @@ bool Loop::fill_slots() {
       break;
     }
     const auto held = m_held.find(task->id);
-    const auto earlier = held != m_held.end() && held->second.title == task->title ? std::optional(held->second) : std::nullopt;
+    const auto earlier =
+        held != m_held.end() && held->second.title == task->title ? std::optional(held->second) : std::nullopt;
     if (!(earlier && earlier->finished)) {
       m_run.agents.check_run_goes_on();
       if (!m_iterations.take()) {
@@ -151,7 +154,8 @@ bool Loop::fill_slots() {
   return started;
 }
 
-void Loop::start(size_t slot, const std::shared_ptr<const Plan>& plan, const Task& task, std::optional<TaskHeld> earlier) {
+void Loop::start(size_t slot, const std::shared_ptr<const Plan>& plan, const Task& task,
+                 std::optional<TaskHeld> earlier) {
   Workspace& workspace = workspace_of(slot);
   m_slots[slot].worker = std::jthread([this, slot, plan, &task, &workspace, earlier = std::move(earlier)] {
     post(Report{slot, task.id, TaskRun(m_run, workspace, m_iterations, plan, task, earlier).run()});
@@ -165,7 +169,8 @@ Workspace& Loop::workspace_of(size_t slot) {
     const int number = static_cast<int>(slot) + 1;
     const bool in_checkout = may_use_checkout(m_run.options, m_run.repository, m_run.ledger, &m_run.journal);
     workspace = std::make_unique<Workspace>(
-        m_run, number, in_checkout ? m_run.repository.root() : worktree_pool(m_run.repository) / std::to_string(number));
+        m_run, number,
+        in_checkout ? m_run.repository.root() : worktree_pool(m_run.repository) / std::to_string(number));
   }
   return *workspace;
 }

@@ -7,8 +7,8 @@ namespace ralph {
 namespace {
 
 constexpr std::array<double, 4> k_limit_minutes{5, 10, 20, 30};
-constexpr double k_after_reset = 2;     // The service's clock may be behind ours.
-constexpr double k_just_missed = 10;    // A stated reset that has passed is believed once.
+constexpr double k_after_reset = 2;   // The service's clock may be behind ours.
+constexpr double k_just_missed = 10;  // A stated reset that has passed is believed once.
 constexpr double k_longest_delay = 300;
 constexpr int k_most_errors = 40;  // About three hours.
 

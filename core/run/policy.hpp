@@ -32,7 +32,7 @@ struct Submission {
   std::string commit;
   const std::vector<Change>& changes;  // Empty if the agent found the task already done.
   const std::vector<Check>& checks;
-  std::string claim;                   // The agent's reason for that.
+  std::string claim;  // The agent's reason for that.
 };
 
 // A feature that attaches to the loop. Each function but the first and last is called from several threads at once.

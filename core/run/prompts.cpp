@@ -74,8 +74,9 @@ std::string checks_section(const std::vector<Check>& checks) {
     commands.push_back(check.command);
   }
   if (commands.empty()) {
-    return section("Checks", "The runner has no checks for this project, so nothing will catch a mistake after you. "
-                             "Prove your work by running it.");
+    return section("Checks",
+                   "The runner has no checks for this project, so nothing will catch a mistake after you. "
+                   "Prove your work by running it.");
   }
   return section("Checks", "The runner will run these in the project's root, and they must pass:\n\n"
                                + fenced(join(commands, "\n")));

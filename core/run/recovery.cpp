@@ -84,7 +84,8 @@ private:
     }
     std::string work = task.saved ? task.saved->commit : "";
     if (task.running && !task.unsaved_since.empty()) {
-      const std::string latest = is_ours ? snapshot(workspace, task.unsaved_since, task.id) : commits_on(workspace, task);
+      const std::string latest =
+          is_ours ? snapshot(workspace, task.unsaved_since, task.id) : commits_on(workspace, task);
       work = latest.empty() ? work : latest;
     } else if (is_ours && workspace.is_checkout()) {
       save_checkout(workspace, work);
@@ -109,16 +110,18 @@ private:
   void save_checkout(Workspace& checkout, const std::string& work) const {
     const std::string saved = save_leftovers(checkout, repository().tip_of(m_ground.home_branch).value());
     if (!saved.empty() && (work.empty() || repository().commit(saved).tree != repository().commit(work).tree)) {
-      m_ground.journal.warn(fmt::format("The checkout held changes that belong to no attempt. They are saved, and "
-                                        "`git cherry-pick --no-commit {}` brings them back.",
-                                        saved.substr(0, 10)));
+      m_ground.journal.warn(
+          fmt::format("The checkout held changes that belong to no attempt. They are saved, and "
+                      "`git cherry-pick --no-commit {}` brings them back.",
+                      saved.substr(0, 10)));
     }
   }
 
   // What the agent had committed, for when its files are no longer there.
   std::string commits_on(const Workspace& workspace, const TaskRecord& task) const {
     const std::string tip = repository().tip_of(workspace.branch()).value_or(task.unsaved_since);
-    return tip == task.unsaved_since ? "" : squash(repository().git(), task.unsaved_since, tip, unfinished_message(task.id));
+    return tip == task.unsaved_since ? ""
+                                     : squash(repository().git(), task.unsaved_since, tip, unfinished_message(task.id));
   }
 
   bool is_on_its_branch(const LandingStarted& landing) const {

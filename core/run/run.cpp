@@ -4,8 +4,8 @@
 
 namespace ralph {
 
-std::string compose_prompt(const Prompts& prompts, std::string_view role, const Ledger& ledger, const std::string& branch,
-                           Variables values) {
+std::string compose_prompt(const Prompts& prompts, std::string_view role, const Ledger& ledger,
+                           const std::string& branch, Variables values) {
   values.insert(
       {{"task_file", ledger.name()}, {"progress_file", ledger.name_of(ledger.progress_file())}, {"branch", branch}});
   return prompts.render(role, std::move(values));

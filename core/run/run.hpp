@@ -37,8 +37,8 @@ struct Run : Ground {
 };
 
 // Renders a role's prompt with the variables that do not depend on the attempt.
-std::string compose_prompt(const Prompts& prompts, std::string_view role, const Ledger& ledger, const std::string& branch,
-                           Variables values);
+std::string compose_prompt(const Prompts& prompts, std::string_view role, const Ledger& ledger,
+                           const std::string& branch, Variables values);
 
 // The backlog's introduction and the policies' sections.
 std::string shared_context(const Ledger& ledger, const Backlog& backlog, const Policies& policies);

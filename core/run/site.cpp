@@ -43,9 +43,13 @@ const Strings k_package_caches{"$XDG_CACHE_HOME/",
                                "$VIRTUAL_ENV"};
 
 // Caches that are missing until their tool first runs, by that tool.
-const std::map<std::string, std::string> k_first_use{
-    {"go", "~/go/"},           {"cargo", "~/.cargo/"}, {"mvn", "~/.m2/"},    {"gradle", "~/.gradle/"},
-    {"dotnet", "~/.nuget/"}, {"yarn", "~/.yarn/"},   {"pnpm", "$XDG_DATA_HOME/pnpm/"}};
+const std::map<std::string, std::string> k_first_use{{"go", "~/go/"},
+                                                     {"cargo", "~/.cargo/"},
+                                                     {"mvn", "~/.m2/"},
+                                                     {"gradle", "~/.gradle/"},
+                                                     {"dotnet", "~/.nuget/"},
+                                                     {"yarn", "~/.yarn/"},
+                                                     {"pnpm", "$XDG_DATA_HOME/pnpm/"}};
 
 void allow_all(Sandbox& sandbox, const Strings& paths, const fs::path& relative_to = {}) {
   for (const std::string& path : paths) {
@@ -107,7 +111,8 @@ Program Site::program(Strings argv, const Strings& more_environment, const Strin
 }
 
 std::string Site::denial_hint(std::string_view output) const {
-  const bool denied = output.find("ead-only file system") != std::string::npos || output.find("EROFS") != std::string::npos;
+  const bool denied =
+      output.find("ead-only file system") != std::string::npos || output.find("EROFS") != std::string::npos;
   return sandbox && denied ? " (this looks like a write that the sandbox denied: add the path to `sandbox_writable:` "
                              "in your own settings, or use --no-sandbox)"
                            : "";

@@ -73,8 +73,9 @@ Arrival TargetBranch::advance(Workspace& workspace, const LandingStarted& landin
 }
 
 Completed TargetBranch::fast_forward(const std::string& commit) const {
-  return m_repository.git().attempt({"-c", fmt::format("branch.{}.mergeOptions=", m_branch), "merge", "--quiet", "--ff-only",
-                                     "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", commit});
+  return m_repository.git().attempt({"-c", fmt::format("branch.{}.mergeOptions=", m_branch), "merge", "--quiet",
+                                     "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures",
+                                     commit});
 }
 
 // Git refuses to overwrite an uncommitted file, but accepts one that is staged as it will be.

@@ -16,7 +16,9 @@ TaskBranches::TaskBranches(const Repository& repository, std::string base_branch
     : m_repository(repository), m_base_branch(std::move(base_branch)) {}
 
 Strings TaskBranches::branches_of(const std::vector<const Task*>& tasks) const {
-  const Completed marks = tasks.empty() ? Completed() : m_repository.git().attempt({"config", "--get-regexp", R"(^branch\..*\.ralphtask$)"});
+  const Completed marks = tasks.empty()
+                              ? Completed()
+                              : m_repository.git().attempt({"config", "--get-regexp", R"(^branch\..*\.ralphtask$)"});
   std::map<std::string_view, std::string> by_mark;
   for (const std::string_view line : split(marks.output, '\n')) {
     const std::string_view key = line.substr(0, line.find(' '));
@@ -38,12 +40,14 @@ std::optional<Failure> TaskBranches::begin(Run& /*run*/, Workspace& workspace, c
   for (const std::string& branch : branches) {
     workspace.reset_to(start);
     workspace.now_holds_more();
-    const Completed merged = workspace.git().attempt({"merge", "--quiet", "--ff", "--no-autostash", "--no-verify-signatures",
-                                                      "--message=Merge " + branch, "refs/heads/" + branch});
+    const Completed merged =
+        workspace.git().attempt({"merge", "--quiet", "--ff", "--no-autostash", "--no-verify-signatures",
+                                 "--message=Merge " + branch, "refs/heads/" + branch});
     if (!merged.ok()) {
       workspace.git().attempt({"merge", "--abort"});
-      return Failure::final(Hold::blocked, fmt::format("the branches that it builds on ({}) conflict; merge them into {} first",
-                                           some_of(branches), m_base_branch));
+      return Failure::final(Hold::blocked,
+                            fmt::format("the branches that it builds on ({}) conflict; merge them into {} first",
+                                        some_of(branches), m_base_branch));
     }
     start = workspace.repository().resolve("HEAD").value();
     workspace.now_holds(start);
@@ -64,7 +68,8 @@ void TaskBranches::address(const Task& task, LandingStarted& landing) {
   m_repository.git()({"config", fmt::format("branch.{}.ralphtask", landing.branch), mark_of(task)});
 }
 
-Arrival TaskBranches::advance(Workspace& /*workspace*/, const LandingStarted& landing, const std::vector<Edit>& /*edits*/) {
+Arrival TaskBranches::advance(Workspace& /*workspace*/, const LandingStarted& landing,
+                              const std::vector<Edit>& /*edits*/) {
   m_repository.git()({"update-ref", "-m", k_runner_reflog_action, "refs/heads/" + landing.branch, landing.commit, ""});
   return {};
 }

@@ -30,19 +30,27 @@ std::optional<Failure> lack_of_claim(const Reply& reply, bool ticked_itself, con
   }
   if (verdict == Verdict::blocked) {
     const std::string& reason = reply.signals.reason;
-    return Failure::final(Hold::blocked, (reason.empty() ? "the agent gave no reason" : reason) + site.denial_hint(reason));
+    return Failure::final(Hold::blocked,
+                          (reason.empty() ? "the agent gave no reason" : reason) + site.denial_hint(reason));
   }
   if (verdict == Verdict::done || verdict == Verdict::already_done || ticked_itself) {
     return std::nullopt;
   }
-  return Failure{"the agent stopped without saying that the task is done" + site.denial_hint(reply.message),
-                 trim(reply.message).empty() ? "" : "Its last words were:\n\n" + fenced(tail_of(trim(reply.message), 1500))};
+  return Failure{
+      "the agent stopped without saying that the task is done" + site.denial_hint(reply.message),
+      trim(reply.message).empty() ? "" : "Its last words were:\n\n" + fenced(tail_of(trim(reply.message), 1500))};
 }
 
 // The tasks and other commits between two commits that touched the files.
 std::string intent_of_landed(const Run& run, const Plan& plan, const std::string& range, const Strings& files) {
-  Strings log{"--literal-pathspecs", "log", "-5", "-z", "--no-show-signature",
-              fmt::format("--format=%s%n%(trailers:key={},valueonly)", k_task_trailer), range, "--"};
+  Strings log{"--literal-pathspecs",
+              "log",
+              "-5",
+              "-z",
+              "--no-show-signature",
+              fmt::format("--format=%s%n%(trailers:key={},valueonly)", k_task_trailer),
+              range,
+              "--"};
   log.insert(log.end(), files.begin(), files.begin() + std::min<ptrdiff_t>(std::ssize(files), 100));
   std::string intent;
   for (const std::string& entry : run.repository.git().paths(log)) {
@@ -97,7 +105,8 @@ TaskRun::Result TaskRun::run() noexcept {
     }
   } catch (const std::exception& error) {
     m_workspace.abandon();
-    result.halt = result.halt && result.halt->ending() == Ending::error ? *result.halt : Halt(Ending::error, error.what());
+    result.halt =
+        result.halt && result.halt->ending() == Ending::error ? *result.halt : Halt(Ending::error, error.what());
   }
   return result;
 }
@@ -171,13 +180,16 @@ std::optional<Failure> TaskRun::implement() {
     std::ranges::copy_if(notes, std::back_inserter(m_state.notes),
                          [&](const std::string& note) { return !contains(m_state.notes, note); });
   }
-  if (std::optional<Failure> failure = lack_of_claim(reply, found.findings.ticked.contains(m_task.id), m_workspace.site())) {
+  if (std::optional<Failure> failure =
+          lack_of_claim(reply, found.findings.ticked.contains(m_task.id), m_workspace.site())) {
     require_disk_space(m_workspace.folder());
     return failure;
   }
-  if (found.changes.empty() && found.refusals.empty() && found.trouble.empty() && reply.signals.verdict != Verdict::already_done) {
-    return Failure{"the agent said that it was done, but changed nothing" + m_workspace.site().denial_hint(reply.message),
-                   "Changes to the task file, the progress file, `.ralph/` and ignored files do not count."};
+  if (found.changes.empty() && found.refusals.empty() && found.trouble.empty()
+      && reply.signals.verdict != Verdict::already_done) {
+    return Failure{
+        "the agent said that it was done, but changed nothing" + m_workspace.site().denial_hint(reply.message),
+        "Changes to the task file, the progress file, `.ralph/` and ignored files do not count."};
   }
   std::optional<Failure> failure = commit(found);
   return failure ? failure : pass_gates(found, reply.signals.reason);
@@ -203,7 +215,8 @@ std::string TaskRun::situation(const Strings& conflicts) const {
     earlier = "Whatever was done for this task so far is in your working tree: see `git diff HEAD`. Continue from it.";
   }
   if (!conflicts.empty()) {
-    earlier += " It conflicts with work that has landed since, so first resolve the markers in: " + some_of(conflicts, 20);
+    earlier +=
+        " It conflicts with work that has landed since, so first resolve the markers in: " + some_of(conflicts, 20);
   }
   return section("Earlier work", earlier) + section("What went wrong", m_state.failure);
 }
@@ -216,7 +229,8 @@ std::optional<Failure> TaskRun::commit(const Harvest& found) {
     return refusal_of(found.refusals);
   }
   m_may_have_markers |= found.folded_with_conflicts;
-  if (const Strings marked = m_may_have_markers ? files_with_markers(m_workspace, m_base) : Strings(); !marked.empty()) {
+  if (const Strings marked = m_may_have_markers ? files_with_markers(m_workspace.git(), m_base) : Strings();
+      !marked.empty()) {
     return Failure{"conflict markers are left in " + some_of(marked)};
   }
   const std::string message = fmt::format("{}\n\n{}: {}\n", commit_subject(m_run.options.commit_message, m_task),
@@ -266,8 +280,10 @@ std::optional<Failure> TaskRun::deliver() {
     }
     if (const std::optional<Failure> unresolved = resolve_conflicts()) {
       save_leftovers(m_workspace, m_base);
-      return Failure{fmt::format("{}, and that was not resolved: {}", failure->reason, unresolved->reason), {},
-                     Hold::conflict, unresolved->is_final && unresolved->hold == Hold::failed};
+      return Failure{fmt::format("{}, and that was not resolved: {}", failure->reason, unresolved->reason),
+                     {},
+                     Hold::conflict,
+                     unresolved->is_final && unresolved->hold == Hold::failed};
     }
   }
 }

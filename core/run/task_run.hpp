@@ -43,8 +43,8 @@ private:
   TaskHeld m_state;  // What would be recorded if it were put down now.
   int64_t m_started_at;
   bool m_has_iteration;
-  std::string m_base;        // The landed commit that the workspace was last reset to.
-  std::string m_work;        // The latest commit of the work, on a landed commit.
+  std::string m_base;         // The landed commit that the workspace was last reset to.
+  std::string m_work;         // The latest commit of the work, on a landed commit.
   bool m_is_unsaved = false;  // The workspace holds work that `m_work` does not.
   bool m_starts_over = false;
   bool m_may_have_markers = false;

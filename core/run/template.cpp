@@ -9,9 +9,8 @@ namespace {
 
 // Other things in double braces, such as a JSX style, are plain text.
 bool is_name(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_';
-  });
+  return !text.empty()
+         && std::ranges::all_of(text, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
 }
 
 }  // namespace

@@ -57,9 +57,10 @@ bool may_use_checkout(const RunOptions& options, const Repository& repository, c
   }
   const Strings changes = persons_changes(repository, ledger);
   if (!changes.empty() && options.isolation == Isolation::never) {
-    fail("the checkout has uncommitted changes ({}), which an agent could damage. Commit them, or leave out "
-         "--no-worktree.",
-         some_of(changes));
+    fail(
+        "the checkout has uncommitted changes ({}), which an agent could damage. Commit them, or leave out "
+        "--no-worktree.",
+        some_of(changes));
   }
   if (journal != nullptr) {
     journal->note(changes.empty() ? "Working in this checkout: whatever changes here during an attempt counts as the "
@@ -160,9 +161,9 @@ void Workspace::end_task() {
 
 void Workspace::clear_the_way() {
   const fs::path& git_dir = repository().git_dir();
-  remove_stale_locks({git_dir / "index.lock", git_dir / "HEAD.lock",
-                      repository().common_dir() / "refs/heads" / (m_branch + ".lock")},
-                     folder());
+  remove_stale_locks(
+      {git_dir / "index.lock", git_dir / "HEAD.lock", repository().common_dir() / "refs/heads" / (m_branch + ".lock")},
+      folder());
   if (!repository().unfinished_operation().empty()) {
     for (const char* operation : {"rebase", "am", "cherry-pick", "merge"}) {
       m_git.attempt({operation, "--quit"});
@@ -208,7 +209,8 @@ void Workspace::move_kept_files() {
     }
   }
   if (!moved.empty()) {
-    m_ground.journal.warn(fmt::format("Moved what cannot be kept in git ({}) to {}.", some_of(moved), destination.string()));
+    m_ground.journal.warn(
+        fmt::format("Moved what cannot be kept in git ({}) to {}.", some_of(moved), destination.string()));
   }
 }
 
@@ -236,13 +238,11 @@ void Workspace::update_submodules() {
   }
 }
 
-Strings Workspace::unmerged_files() const { return m_git.paths({"diff", "--name-only", "--diff-filter=U", "-z"}); }
-
 Strings Workspace::apply(const std::string& work) {
   m_holds.clear();
   const Strings pick{"cherry-pick", "--no-commit", work};
   const Completed picked = m_git.attempt(pick);
-  Strings conflicts = picked.ok() ? Strings() : unmerged_files();
+  Strings conflicts = picked.ok() ? Strings() : m_git.unmerged();
   if (!picked.ok() && conflicts.empty()) {
     fail("the work in {} cannot be applied in {}: {}", work, folder().string(), trim(picked.errors));
   }

@@ -89,7 +89,6 @@ private:
   void move_kept_files();
   void remove_untracked_files();
   void update_submodules();
-  Strings unmerged_files() const;
   size_t reflog_size() const;
 
   const Ground& m_ground;

@@ -54,7 +54,8 @@ std::string File::read(size_t offset, size_t limit) const {
   std::string bytes(std::min(limit, total - std::min(offset, total)), '\0');
   size_t filled = 0;
   while (filled < bytes.size()) {
-    const ssize_t count = pread(m_descriptor, &bytes[filled], bytes.size() - filled, static_cast<off_t>(offset + filled));
+    const ssize_t count =
+        pread(m_descriptor, &bytes[filled], bytes.size() - filled, static_cast<off_t>(offset + filled));
     if (count < 0) {
       fail_with_errno("read " + m_name);
     }

@@ -37,6 +37,8 @@ public:
   // Files that differ from HEAD or are untracked, and are not ignored.
   Strings uncommitted() const;
 
+  Strings unmerged() const { return paths({"diff", "--name-only", "--diff-filter=U", "-z"}); }
+
   bool is_ancestor(const std::string& commit, const std::string& of) const;
 
   // The command with the repository's hooks on, for the caller to confine and run.

@@ -1,4 +1,5 @@
 #include <sys/mman.h>
+#include <sys/signalfd.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -17,6 +18,13 @@ File anonymous_file(std::string_view content) {
   file.write(content);
   lseek(file.get(), 0, SEEK_SET);
   return file;
+}
+
+File signal_file(const sigset_t& signals) { return File(signalfd(-1, &signals, SFD_CLOEXEC)); }
+
+int take_signal(const File& signal_file) {
+  signalfd_siginfo signal{};
+  return read(signal_file.get(), &signal, sizeof signal) > 0 ? static_cast<int>(signal.ssi_signo) : 0;
 }
 
 bool is_running_in(std::string_view program, const fs::path& folder) {

@@ -108,6 +108,17 @@ std::string count_of(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+size_t first_byte_not_text(std::string_view text) {
+  for (std::string_view rest = text; !rest.empty();) {
+    const size_t offset = text.size() - rest.size();
+    const int32_t character = take_character(rest);
+    if (character == 0 || (character == k_replacement && text.size() - rest.size() == offset + 1)) {
+      return offset;
+    }
+  }
+  return std::string_view::npos;
+}
+
 std::string printable(std::string_view text) {
   std::string clean;
   clean.reserve(text.size());

@@ -25,6 +25,9 @@ std::string some_of(const Strings& names, size_t shown = 5);
 // "1 task", "2 tasks".
 std::string count_of(size_t count, std::string_view noun);
 
+// Where it stops being UTF-8 or has a NUL, or npos.
+size_t first_byte_not_text(std::string_view text);
+
 // Valid UTF-8 without escape sequences or control characters, other than newlines and tabs.
 std::string printable(std::string_view text);
 

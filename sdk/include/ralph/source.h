@@ -48,7 +48,7 @@ typedef struct ralph_task {
 /* What holds for all the tasks. Every field but `size` is optional. */
 typedef struct ralph_backlog {
   uint32_t size;
-  ralph_text shape;   /* How the document was read, in a few words: "story headings". */
+  ralph_text shape;   /* How the document was read, in a few words: "story headings". If it has no tasks: what to add. */
   ralph_text context; /* An introduction that every agent should see. */
   ralph_text branch;  /* The branch that the work belongs on. */
   ralph_texts checks; /* Shell commands that must pass for every task. */

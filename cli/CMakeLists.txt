@@ -1,0 +1,9 @@
+ralph_layer(cli USES policies PRIVATE Boost::program_options nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp
+                                     PkgConfig::utf8proc)
+ralph_embed(cli built_in_files files)
+
+add_executable(ralph main.cpp)
+target_link_libraries(ralph PRIVATE cli)
+set_target_properties(ralph PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(ralph plugins)
+install(TARGETS ralph DESTINATION bin)

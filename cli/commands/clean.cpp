@@ -1,0 +1,97 @@
+#include "cli/checkout.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/views/run_log.hpp"
+#include "cli/views/terminal.hpp"
+#include "run/shelf.hpp"
+#include "run/workspace.hpp"
+#include "system/text.hpp"
+
+namespace ralph {
+namespace {
+
+class Cleaner {
+public:
+  explicit Cleaner(App& app) : m_app(app), m_is_dry_run(app.config().flag("dry_run")) {}
+
+  void remove_worktrees() {
+    for (const fs::path& folder : glob(worktree_pool(m_app.repository()), "*")) {
+      const Completed status = Git(folder).attempt({"status", "--porcelain"});
+      const bool may_go = (status.ok() && !has_work(folder))
+                          || may_discard("the worktree " + folder.string() + ", which has uncommitted files");
+      if (may_go && announce("the worktree " + folder.string())) {
+        m_app.repository().git().attempt({"worktree", "remove", "--force", "--force", folder});
+        fs::remove_all(folder);
+      }
+    }
+  }
+
+  // The latest run stays: it is what `status` shows, and it knows the work that is held.
+  void remove_old_runs() {
+    std::vector<fs::path> runs = m_app.store().runs();
+    runs.resize(runs.empty() ? 0 : runs.size() - 1);
+    std::erase_if(runs, [&](const fs::path& run) {
+      const bool holds_files = !glob(run, "logs/*-run-files").empty() || !glob(run, "logs/*-run-undone-*").empty();
+      return holds_files && !may_discard(fmt::format("{}, which has files that were set aside", run.string()));
+    });
+    if (!runs.empty() && announce("the transcripts of " + count_of(runs.size(), "earlier run"))) {
+      for (const fs::path& run : runs) {
+        fs::remove_all(run);
+      }
+    }
+  }
+
+  void remove_held_work(const std::vector<TaskHeld>& held) {
+    for (const TaskHeld& task : held) {
+      const std::string what =
+          fmt::format("the branch {} ({}: {})", task.branch, word_for(task.hold), one_line(task.title, 60));
+      if (!task.branch.empty() && may_discard(what) && announce(what)) {
+        release_branch(m_app.repository(), task.branch);
+      }
+    }
+  }
+
+  bool did_anything() const { return m_did_anything; }
+
+private:
+  // A slot's index is left with the tick of its last landing.
+  static bool has_work(const fs::path& folder) {
+    return !Git(folder).paths({"ls-files", "--modified", "--others", "--exclude-standard", "-z"}).empty();
+  }
+
+  bool may_discard(const std::string& what) {
+    const bool agreed =
+        m_app.config().flag("yes") || (!m_is_dry_run && is_interactive() && confirm("Delete " + what + "?"));
+    if (!agreed) {
+      m_did_anything = true;
+      print_line("Kept " + what + ". --yes deletes it.", Tone::faint);
+    }
+    return agreed;
+  }
+
+  // Returns whether to do it.
+  bool announce(const std::string& what) {
+    m_did_anything = true;
+    print_line((m_is_dry_run ? "Would remove " : "Removing ") + what);
+    return !m_is_dry_run;
+  }
+
+  App& m_app;
+  bool m_is_dry_run;
+  bool m_did_anything = false;
+};
+
+}  // namespace
+
+int clean_command(App& app) {
+  const Custody custody(app, [log = RunLog(app.config())](const Event& event) { log.observe_recovery(event); });
+  Cleaner cleaner(app);
+  cleaner.remove_worktrees();
+  cleaner.remove_old_runs();
+  cleaner.remove_held_work(custody.held());
+  if (!cleaner.did_anything()) {
+    print_line("There is nothing to clean.");
+  }
+  return 0;
+}
+
+}  // namespace ralph

@@ -1,0 +1,72 @@
+#include "cli/built_in_files.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/task_file.hpp"
+#include "cli/views/terminal.hpp"
+#include "policies/check_detection.hpp"
+#include "policies/worktree_setup.hpp"
+#include "run/template.hpp"
+#include "system/text.hpp"
+
+namespace ralph {
+namespace {
+
+// In double quotes, as YAML reads them.
+std::string yaml_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    quoted.append(letter == '"' || letter == '\\' ? "\\" : "").push_back(letter);
+  }
+  return quoted + "\"";
+}
+
+std::string settings_for(const fs::path& project, const std::vector<Check>& checks) {
+  std::string lines;
+  std::map<std::string, int> uses;
+  for (const Check& check : checks) {
+    const int use = ++uses[check.name];
+    lines += fmt::format("#   {}{}: {}\n", check.name, use > 1 ? std::to_string(use) : "", yaml_string(check.command));
+  }
+  const std::string setup = detect_setup(project);
+  return Template(built_in_files().at("init/config.yaml"), {"found", "checks", "setup"}, "config.yaml")
+      .render({{"found", checks.empty() ? "None were detected here, so name yours"
+                                        : "These were detected and are in use; name others to replace them"},
+               {"checks", checks.empty() ? "#   test: ./run-tests" : lines.substr(0, lines.size() - 1)},
+               {"setup", yaml_string(setup.empty() ? "./install-dependencies" : setup)}});
+}
+
+void write_unless_present(const fs::path& file, std::string_view content) {
+  const bool is_present = fs::exists(fs::symlink_status(file));
+  if (!is_present) {
+    replace_file(file, content);
+  }
+  print_line(fmt::format("{} {}", is_present ? "Kept" : "Wrote", fs::proximate(file).string()),
+             is_present ? Tone::faint : Tone::plain);
+}
+
+}  // namespace
+
+int init_command(App& app) {
+  const fs::path folder = fs::absolute(app.words().empty() ? "." : app.words()[0]).lexically_normal();
+  fs::create_directories(folder);
+  const Completed top = Git(folder).attempt({"rev-parse", "--show-toplevel"});
+  const fs::path project = top.ok() ? fs::path(trim(top.output)) : folder;
+  const std::vector<fs::path> backlogs = usual_task_files(app, folder);
+  const std::vector<Check> checks = CheckDetection().detect_checks(project);
+  write_unless_present(backlogs.empty() ? folder / "prd.json" : backlogs.front(), built_in_files().at("init/prd.json"));
+  write_unless_present(project / k_project_settings_file, settings_for(project, checks));
+
+  print_line("\nNext:", Tone::strong);
+  if (!top.ok()) {
+    print_line("  Make the folder a git repository with a commit: git init && git add -A && git commit -m Start");
+  }
+  if (backlogs.empty()) {
+    print_line("  Replace the sample stories in prd.json with your own.");
+  }
+  if (checks.empty()) {
+    print_line(fmt::format("  Name the commands that must pass under `checks:` in {}.", k_project_settings_file));
+  }
+  print_line("  See what would happen with `ralph --dry-run`, then start it with `ralph`.");
+  return 0;
+}
+
+}  // namespace ralph

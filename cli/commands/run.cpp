@@ -1,0 +1,75 @@
+#include "cli/commands/commands.hpp"
+#include "cli/launch.hpp"
+#include "cli/run_options.hpp"
+#include "cli/task_file.hpp"
+#include "cli/views/terminal.hpp"
+#include "system/text.hpp"
+
+namespace ralph {
+namespace {
+
+// Paths that were given for this checkout now mean the same files in the feature's.
+void move_to_feature(App& app, const fs::path& folder) {
+  const fs::path root = app.repository().root();
+  if (!fs::exists(folder / ".git")) {
+    require_usable(app.repository());
+    const Preparation prepared(app, open_ledger(app));
+    create_feature_worktree(app, *prepared.ledger, folder);
+  } else if (Repository(folder).common_dir() != app.repository().common_dir()) {
+    fail("{} belongs to another repository. Move it away, or choose another name for the feature.", folder.string());
+  }
+  const fs::path task_file = app.config().path("prd", root);
+  if (!task_file.empty()) {
+    const fs::path real = fs::weakly_canonical(task_file);
+    app.config().set("prd", is_within(real, root) ? folder / real.lexically_relative(root) : real);
+  }
+  if (const fs::path prompt = app.config().path("prompt", root); !prompt.empty()) {
+    app.config().set("prompt", prompt);
+  }
+  const fs::path here = folder / fs::current_path().lexically_relative(root);
+  app.move_to(fs::is_directory(here) ? here : folder);
+  if (!app.config().flag("json")) {
+    print_line("Working in " + folder.string());
+  }
+}
+
+}  // namespace
+
+void repeat_last_run(App& app) {
+  const std::optional<fs::path> latest = app.store().latest_run();
+  const std::string remembered = latest ? read_file(*latest / k_options_file).value_or("") : "";
+  const Config given = app.config();
+  const bool chooses_agent = given.layer_of("engine") == Config::Layer::command_line
+                             || given.layer_of("command") == Config::Layer::command_line;
+  for (const std::string_view entry : split(remembered, '\0')) {
+    const std::string option(entry.substr(0, entry.find('=')));
+    const bool is_of_agent = contains({"engine", "model", "command", k_agent_line, k_passed_on}, option);
+    if (given.layer_of(option) != Config::Layer::command_line && !(chooses_agent && is_of_agent)) {
+      app.config().add(option, {"", std::string(entry.substr(option.size() + 1)), "the last run's " + option,
+                                Config::Layer::command_line});
+    }
+  }
+}
+
+int run_backlog(App& app) {
+  if (app.config().flag("dry_run")) {
+    return dry_run_command(app);
+  }
+  const fs::path origin = app.repository().root();
+  if (const std::optional<fs::path> folder = feature_folder(app)) {
+    move_to_feature(app, *folder);
+  }
+  const RunEnded ended = launch(app, origin);
+  const bool may_ask = ended.ending == Ending::incomplete && is_interactive() && !app.config().flag("json");
+  if (may_ask && offer_to_merge(app) == 0 && open_ledger(app)->plan()->open().empty()) {
+    return 0;
+  }
+  return ended.exit_status;
+}
+
+int run_command(App& app) {
+  take_short_forms(app);
+  return run_backlog(app);
+}
+
+}  // namespace ralph

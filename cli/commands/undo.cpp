@@ -1,0 +1,93 @@
+#include <algorithm>
+
+#include "cli/checkout.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/task_file.hpp"
+#include "cli/views/run_log.hpp"
+#include "cli/views/terminal.hpp"
+#include "run/shelf.hpp"
+#include "run/workspace.hpp"
+#include "system/text.hpp"
+
+namespace ralph {
+namespace {
+
+constexpr std::string_view k_undo_trailer = "Ralph-Undo";
+
+// The latest commit that landed the task, unless that has been undone since.
+std::optional<std::string> landing_of(const Git& git, const std::string& id) {
+  const std::string landed = fmt::format("{}: {}", k_task_trailer, one_line(id, 2000));
+  const std::string undone = fmt::format("{}: {}", k_undo_trailer, one_line(id, 2000));
+  for (const std::string& entry : git.paths({"log", "-z", "--no-show-signature", "--format=%H%n%B", "--fixed-strings",
+                                             "--grep=" + landed, "--grep=" + undone})) {
+    const std::vector<std::string_view> lines = split(entry, '\n');
+    if (std::ranges::count(lines, undone) > 0) {
+      break;
+    }
+    if (std::ranges::count(lines, landed) > 0) {
+      return std::string(lines[0]);
+    }
+  }
+  return std::nullopt;
+}
+
+// Stages the reverse of the commit's work. Its tick and progress entry are left out: later ones stand beside them.
+void revert_work(const Git& git, const Ledger& ledger, const std::string& commit) {
+  Strings diff{"diff-tree", "-r", "-p", "--binary", "--full-index", commit, commit + "^", "--"};
+  for (const fs::path& record : ledger.records()) {
+    if (is_within(record, git.folder())) {
+      diff.push_back(":(exclude,literal)" + ledger.name_of(record));
+    }
+  }
+  const std::string patch = git.attempt(diff).output;
+  if (patch.empty() || git.attempt({"apply", "--3way", "--index", "--whitespace=nowarn"}, patch).ok()) {
+    return;
+  }
+  const Strings conflicts = git.unmerged();
+  git({"reset", "--quiet", "--merge"});
+  fail("later work has changed the same lines{}, so nothing was undone. Undo that work first, or use `git revert {}`.",
+       conflicts.empty() ? "" : " of " + some_of(conflicts), commit.substr(0, 10));
+}
+
+}  // namespace
+
+int undo_command(App& app) {
+  const Custody custody(app, [log = RunLog(app.config())](const Event& event) { log.observe_recovery(event); });
+  const Git& git = app.repository().git();
+  require_usable(app.repository());
+  repeat_last_run(app);
+  const std::unique_ptr<Ledger> ledger = open_ledger(app);
+  const std::shared_ptr<const Plan> plan = ledger->plan();
+  const Task& task = task_named(*plan, *ledger, app.words()[0]);
+  const std::optional<std::string> commit = landing_of(git, task.id);
+  if (!commit) {
+    fail("no commit on {} lands `{}`, so there is nothing to undo", app.repository().current_branch(), task.id);
+  }
+  Strings changed = git.paths({"diff", "--name-only", "-z", "HEAD", "--"});
+  std::erase_if(changed, [&](const std::string& path) { return ledger->is_record(path); });
+  if (!changed.empty()) {
+    fail("the checkout has uncommitted changes ({}). Commit or stash them first.", some_of(changed));
+  }
+  if (!ledger->file().empty()) {
+    ledger->with_state(read_file(ledger->file()).value_or(""), {task.id, TaskState::open});  // Fails before any change.
+  }
+
+  revert_work(git, *ledger, *commit);
+  ledger->record({task.id, TaskState::open});
+  if (contains(ledger->committed_files(git), ledger->name())) {
+    git.on_paths({"add"}, {ledger->name()});
+  }
+  git({"commit", "--quiet", "--allow-empty", "--file=-"},
+      fmt::format("Revert \"{}\"\n\nThis reverts commit {}.\n\n{}: {}\n",
+                  split(app.repository().commit(*commit).message, '\n').at(0), *commit, k_undo_trailer,
+                  one_line(task.id, 2000)));
+  print_line(fmt::format("Reverted {} and reopened {}.", commit->substr(0, 7), task.id));
+  for (const Task& other : plan->tasks()) {
+    if (other.state == TaskState::done && contains(other.depends_on, task.id)) {
+      print_warning(fmt::format("{} is done and depends on it; you may want to undo that too", other.id));
+    }
+  }
+  return 0;
+}
+
+}  // namespace ralph

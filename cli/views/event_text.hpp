@@ -1,0 +1,23 @@
+#pragma once
+
+#include "cli/views/terminal.hpp"
+#include "journal/run_state.hpp"
+
+namespace ralph {
+
+struct EventText {
+  std::string text;
+  Tone tone = Tone::plain;
+  bool is_detail = false;  // Shown only with --verbose.
+};
+
+// What a person is told of an event, which `state` already includes. Nothing for bookkeeping.
+std::optional<EventText> describe(const Event& event, const RunState& state);
+
+// "$0.42", or "unknown".
+std::string cost_text(const Totals& totals);
+
+// "12.3k".
+std::string tokens_text(uint64_t tokens);
+
+}  // namespace ralph

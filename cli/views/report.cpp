@@ -1,0 +1,168 @@
+#include "cli/views/report.hpp"
+
+#include <algorithm>
+
+#include "cli/views/event_text.hpp"
+#include "system/clock.hpp"
+#include "system/text.hpp"
+
+namespace ralph {
+namespace {
+
+constexpr size_t k_most_landed_rows = 50;
+
+std::string spending_of(const Totals& totals) {
+  if (totals.tokens() == 0 && totals.priced == 0) {
+    return {};
+  }
+  return fmt::format("{} tokens, {}{}", tokens_text(totals.tokens()), totals.priced == 0 ? "cost " : "",
+                     cost_text(totals));
+}
+
+std::string outcome_of(const TaskRecord& task) {
+  if (task.landed) {
+    return task.landed->checked ? "landed" : "unchecked";
+  }
+  return task.running ? "running" : task.held ? std::string(word_for(task.held->hold)) : "open";
+}
+
+void print_task(const TaskRecord& task, size_t id_width, double now) {
+  const Tone tone = task.landed                                                          ? Tone::good
+                    : task.running || !task.held || task.held->hold == Hold::interrupted ? Tone::warning
+                                                                                         : Tone::bad;
+  print("  " + fit(outcome_of(task), 12), tone);
+  print(fmt::format("{}  {}", fit(task.id, id_width), fit(task.title, 40)));
+  Strings facts;
+  if (task.started > 0) {
+    facts.push_back(duration_text((task.running ? now : task.ended) - task.started));
+  }
+  if (task.attempt > 1) {
+    facts.push_back(count_of(task.attempt, "attempt"));
+  }
+  facts.push_back(spending_of(task.totals));
+  std::erase(facts, "");
+  print_line("  " + join(facts, ", "), Tone::faint);
+  if (task.held && !task.running) {
+    print_line("      " + one_line(task.held->reason, 600));
+    print_line("      " + next_step(*task.held), Tone::faint);
+  }
+}
+
+void print_tasks(const RunState& state, double now) {
+  std::vector<const TaskRecord*> rows;
+  size_t id_width = 0;
+  size_t hidden = state.landed() - std::min(state.landed(), k_most_landed_rows);
+  if (hidden > 0) {
+    print_line(fmt::format("  ({} more landed; `ralph status --json` lists all)", hidden), Tone::faint);
+  }
+  for (const TaskRecord& task : state.tasks()) {
+    if (task.landed && hidden > 0) {
+      --hidden;
+    } else if (task.started > 0 || (task.held && task.is_open())) {
+      rows.push_back(&task);
+      id_width = std::clamp<size_t>(columns_of(task.id), id_width, 28);
+    }
+  }
+  std::ranges::stable_partition(rows, [](const TaskRecord* task) { return task->landed.has_value(); });
+  for (const TaskRecord* task : rows) {
+    print_task(*task, id_width, now);
+  }
+}
+
+void print_totals(const RunState& state, double now) {
+  print_line(fmt::format("Time: {} ({} of agents' time)", duration_text(now - state.started()),
+                         duration_text(state.totals().agent_seconds)));
+  const Totals& all = state.totals();
+  if (!spending_of(all).empty()) {
+    print_line(fmt::format("Tokens: {} input, {} read from cache, {} written to it, {} output. Cost: {}",
+                           tokens_text(all.input), tokens_text(all.cache_read), tokens_text(all.cache_write),
+                           tokens_text(all.output), cost_text(all)));
+  }
+  for (const auto& [model, totals] : state.totals_by_model()) {
+    if (!model.empty()) {
+      print_line(fmt::format("  {}: {}", one_line(model), spending_of(totals)), Tone::faint);
+    }
+  }
+}
+
+void print_advice(const RunState& state, bool is_live) {
+  const auto is_unchecked = [](const TaskRecord& task) { return task.landed && !task.landed->checked; };
+  if (const size_t unchecked = std::ranges::count_if(state.tasks(), is_unchecked); unchecked > 0) {
+    print_line(
+        fmt::format("No passing check covered {}. Name one with --check, or under `checks:` in .ralph/config.yaml.",
+                    count_of(unchecked, "landed task")),
+        Tone::warning);
+  }
+  const auto is_untouched = [](const TaskRecord& task) { return task.is_open() && task.started == 0 && !task.held; };
+  const size_t untouched = std::ranges::count_if(state.tasks(), is_untouched);
+  if (is_live) {
+    return;
+  }
+  if (state.ended() && state.ended()->ending == Ending::incomplete && state.ended()->reason.empty() && untouched > 0) {
+    print_line(
+        fmt::format("Next: {} could not start; `ralph tasks` shows what each waits for.", count_of(untouched, "task")));
+  } else if (state.open() > 0) {
+    print_line("Next: run the same command to carry on.");
+  } else if (state.landed() > 0) {
+    print_line(fmt::format("Next: look over the work with `git log --stat -{} {}`.", state.landed(),
+                           std::ranges::all_of(state.tasks(),
+                                               [&](const TaskRecord& task) {
+                                                 return !task.landed || task.landed->branch == state.run().target;
+                                               })
+                               ? shell_quoted({state.run().target})
+                               : "--branches='ralph/*'"));
+  }
+}
+
+}  // namespace
+
+std::string next_step(const TaskHeld& task) {
+  const std::string id = shell_quoted({one_line(task.task)});
+  const std::string work = task.branch.empty() ? "" : fmt::format("Its work is on {}. ", task.branch);
+  switch (task.hold) {
+  case Hold::failed:
+    return fmt::format("{0}See `ralph logs {1}`, then `ralph retry {1}`.", work, id);
+  case Hold::blocked:
+    return fmt::format("{}When that is settled: `ralph retry {}`.", work, id);
+  case Hold::conflict:
+    return work + "Resolve it with `ralph merge`.";
+  case Hold::waiting:
+    return work + "When that is out of the way, the next run lands it.";
+  case Hold::interrupted:
+    break;
+  }
+  return work + "The next run continues it.";
+}
+
+std::string headline(const RunState& state) {
+  const std::string counts = fmt::format("{} landed, {} open", count_of(state.landed(), "task"), state.open());
+  if (!state.ended()) {
+    return fmt::format("{} as process {}: {}.", state.steering() == "paused" ? "Paused" : "Running", state.run().pid,
+                       counts);
+  }
+  const RunEnded& ended = *state.ended();
+  if (ended.ending == Ending::finished) {
+    return fmt::format("Finished: {}.", counts);
+  }
+  return ended.reason.empty() ? fmt::format("Not finished: {}.", counts)
+                              : fmt::format("Stopped with {}: {}", counts, trim(ended.reason));
+}
+
+void print_report(const RunState& state, bool is_live) {
+  const double now = is_live && !state.ended() ? epoch_seconds() : state.last_event();
+  if (!is_live && !state.ended()) {
+    print_line(fmt::format("The runner was killed with {} landed and {} open. The next run recovers its work.",
+                           count_of(state.landed(), "task"), state.open()),
+               Tone::bad);
+  } else {
+    print_line(headline(state), !state.ended()                    ? Tone::strong
+                                : state.ended()->exit_status == 0 ? Tone::good
+                                : state.ended()->exit_status == 1 ? Tone::bad
+                                                                  : Tone::warning);
+  }
+  print_tasks(state, now);
+  print_totals(state, now);
+  print_advice(state, is_live && !state.ended());
+}
+
+}  // namespace ralph
