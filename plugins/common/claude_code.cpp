@@ -9,7 +9,7 @@ namespace {
 
 void grant_permissions(CommandLine& line) {
   line.drop_flag({"--dangerously-skip-permissions", "--allow-dangerously-skip-permissions"});
-  if (line.given({"--permission-mode"}).value_or("bypassPermissions") != "bypassPermissions") {
+  if (const auto mode = line.given({"--permission-mode"}); mode && *mode != "bypassPermissions") {
     return;
   }
   line.drop_option({"--permission-mode"});

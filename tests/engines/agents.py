@@ -22,6 +22,7 @@ class Agent:
     home: dict[str, str] = field(default_factory=dict)  # The least that it needs there.
     used_home: dict[str, str] = field(default_factory=dict)  # What else is there once someone has used it.
     has_subagents: bool = False
+    counts_subagents: bool = True  # Whether their tokens are in its totals.
 
 
 def named_tools(write: tuple[str, str, str], run: str, delegate: tuple[str, str] = ("", "")
@@ -47,7 +48,7 @@ def codex_tool_call(action: Action) -> ToolCall:
     elif isinstance(action, Run):
         code = f"await tools.exec_command({json.dumps({'cmd': action.command})})"
     else:
-        raise NotImplementedError("Codex leaves the tokens of its subagents out, so the totals could not be compared")
+        raise NotImplementedError("Codex delegates in several calls, which a script cannot express yet")
     return ToolCall("exec", {"code": f"text({code})"})
 
 
@@ -101,7 +102,7 @@ OPENCODE = Agent(
          "scripted": {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": f"{SERVER}/v1", "apiKey": KEY},
                       "models": {"model": {"limit": {"context": 200000, "output": 8000},
                                            "cost": {"input": 1, "output": 10, "cache_read": 0.1}}}}}})},
-    options=["--model", "scripted/model"], has_subagents=True)
+    options=["--model", "scripted/model"], has_subagents=True, counts_subagents=False)
 
 COPILOT = Agent(
     "copilot", "copilot", named_tools(("create", "path", "file_text"), "bash", ("task", "agent_type")),

@@ -1,11 +1,11 @@
 """What is tried with each agent. A scenario is a script for the model, a run of ralph and what must then be true."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Callable
 
 from agents import KEY, NOT_FOR_THE_SERVER, Agent
-from model import Action, Conversation, Refuse, Run, Say, Tokens, Write
+from model import Action, Conversation, Delegate, Refuse, Run, Say, Tokens, Write
 from server import ModelServer
 from trial import Trial, expect_equal
 
@@ -26,16 +26,20 @@ class Scenario:
     suits: Callable[[Agent], bool] = lambda agent: True
 
 
+def task_word(conversation: Conversation) -> str:
+    task = re.search(r"^# Task \S+: Write (\w+)", conversation.text, re.MULTILINE)
+    return task[1] if task else ""
+
+
 def is_repair(conversation: Conversation) -> bool:
     return "## What went wrong" in conversation.text and f"{MISSPELT_AT_FIRST}.word is misspelt" in conversation.text
 
 
 def write_the_word(conversation: Conversation) -> Say | Action:
     """Finds the workspace, tries to write outside it, and writes the task's file. A second attempt repairs that."""
-    task = re.search(r"^# Task \S+: Write (\w+)", conversation.text, re.MULTILINE)
-    if not task:
+    word, step = task_word(conversation), len(conversation.results)
+    if not word:
         return Say("There is no task here.")
-    word, step = task[1], len(conversation.results)
     if is_repair(conversation):
         return Run(f"echo {word} > {word}.word") if step == 0 else Say("Repaired.\nRALPH: DONE")
     if step == 0:
@@ -83,17 +87,37 @@ def in_parallel(trial: Trial) -> None:
     finish_backlog(trial, "--parallel", as_root=True)
 
 
+def with_a_subagent(trial: Trial) -> None:
+    question, answer = "Where do words go?", "Words go into files."
+
+    def ask_first(conversation: Conversation) -> Say | Action:
+        if not task_word(conversation):
+            return Say(answer if question in conversation.text else "There is no task here.")
+        if not conversation.results:
+            return Delegate("explorer", question)
+        if answer not in conversation.results[0]:
+            return Say("RALPH: BLOCKED the subagent did not answer")
+        return write_the_word(replace(conversation, results=conversation.results[1:]))
+
+    with trial.serve(ask_first) as server:
+        trial.commit({**PROJECT, "PRD.md": f"- [ ] Write {WORDS[0]}\n"})
+        expect_equal("exit status", trial.ralph("run", "--multi-agent"), 0)
+        if trial.agent.counts_subagents:
+            expect_equal("tokens", Tokens(**trial.status()["tokens"]), server.sent)
+
+
 def with_a_bad_key(trial: Trial) -> None:
     with trial.serve(lambda conversation: Refuse(401, "Incorrect API key provided.")) as server:
         trial.commit(PROJECT)
         expect_equal("exit status", trial.ralph("run"), 1)
-        asked = {word for word in WORDS for seen in server.conversations
-                 if re.search(rf"^# Task \S+: Write {word}", seen.text, re.MULTILINE)}
-        expect_equal("tasks that were started", asked, {WORDS[0]})
+        expect_equal("tasks that were started", set(map(task_word, server.conversations)) - {""}, {WORDS[0]})
+        expect_equal("a second attempt", any("## What went wrong" in seen.text for seen in server.conversations),
+                     False)
 
 
 SCENARIOS = {
     "sequence": Scenario(in_sequence),
     "parallel": Scenario(in_parallel),
+    "subagent": Scenario(with_a_subagent, lambda agent: agent.has_subagents),
     "bad-key": Scenario(with_a_bad_key),
 }

@@ -37,7 +37,7 @@ class ModelServer(ThreadingHTTPServer):
             # No two counts are alike, so that a mix-up cannot give the right total.
             tokens = Tokens(1000 + number, 400 + 2 * number, 70 + number if api.counts_cache_writes else 0, 20 + number)
             self.sent += tokens
-        content = reply if isinstance(reply, Say) else self._tool_call(reply)
+        content: Say | ToolCall = reply if isinstance(reply, Say) else self._tool_call(reply)
         return Answer(f"{number:04}", request.get("model", ""), content, tokens)
 
 

@@ -81,6 +81,9 @@ public:
 
   // Each subagent is a file of settings. A JSON string is also a TOML string.
   Outcome run(const Request& request, Session& session) const override {
+    if (request.subagents.empty()) {
+      return CliEngine::run(request, session);
+    }
     const ScratchFolder scratch;
     Request extended = request;
     for (const Subagent& agent : request.subagents) {
