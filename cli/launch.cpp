@@ -5,6 +5,7 @@
 #include "cli/control.hpp"
 #include "cli/notifications.hpp"
 #include "cli/run_options.hpp"
+#include "cli/services.hpp"
 #include "cli/task_file.hpp"
 #include "cli/views/report.hpp"
 #include "cli/views/run_log.hpp"
@@ -130,6 +131,7 @@ Preparation::Preparation(App& app, std::unique_ptr<Ledger> backlog)
       engines(app.plugins(), options.agent),
       budget(options.agent, cost_models(app)) {
   require_engines(engines, budget, *ledger->plan());
+  add_services(app, policies);
 }
 
 bool can_confine(const RunOptions& options, Journal* journal) {

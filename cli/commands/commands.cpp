@@ -76,6 +76,7 @@ const std::vector<Subcommand>& subcommands() {
       {"run", "[\"AGENT COMMAND\"] [N|auto] [FEATURE]", "Work through the backlog (the default command)", run_command,
        0, 3},
       {"init", "[DIR]", "Write a sample backlog and settings", init_command, 0, 1},
+      {"plan", "\"IDEA\"|FILE.md", "Have an agent write a backlog for an idea, or from a PRD", plan_command, 1, 1},
       {"tasks", "", "Show how the backlog is read, and what is next", tasks_command},
       {"status", "", "Report on the latest run", status_command},
       {"logs", "[TASK]", "Show the latest run's events, or a task's transcripts", logs_command, 0, 1},
@@ -89,6 +90,7 @@ const std::vector<Subcommand>& subcommands() {
       {"doctor", "", "Check git, engines, the task file, checks and confinement", doctor_command},
       {"demo", "", "Run the loop on a small sample project; needs no account", demo_command},
       {"plugins", "", "List the engines, sources, notifiers and cost models", plugins_command},
+      {"plugin", "new KIND NAME|check FILE", "Start a plugin of your own, or test one", plugin_command, 2, 3},
       {"version", "", "Show the version", nullptr},
       {"help", "[COMMAND|settings]", "Show help", nullptr}};
   return all;

@@ -27,6 +27,8 @@ int init_command(App& app);
 int logs_command(App& app);
 int merge_command(App& app);
 int pause_command(App& app);
+int plan_command(App& app);
+int plugin_command(App& app);
 int plugins_command(App& app);
 int resume_command(App& app);
 int retry_command(App& app);

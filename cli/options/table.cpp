@@ -82,6 +82,11 @@ const std::vector<OptionGroup> k_groups{
     {"no-sandbox", flag, "", "Let agents and checks write anywhere that you can", k_asks_agents, personal},
     {"sandbox-writable", list, "PATH", "Another path that they may write to; repeatable", k_asks_agents, personal},
   }},
+  {"Services", {
+    {"services", map, "", "Commands that run beside the loop, such as a dev server, by name", "", file},
+    {"browser", flag, "", "Give agents a headless browser"},
+    {"browser-visible", flag, "", "The same, in a window"},
+  }},
   {"Notifications", {
     {"notify", list, "NAME", "A notifier to use; repeatable", "run", personal},
     {"notify-events", list, "TYPE", "The events to send (default: the end, failures, and long waits)", "", file},
@@ -89,6 +94,7 @@ const std::vector<OptionGroup> k_groups{
   {"Modes", {
     {"dry-run", flag, "", "Show the plan, the checks, the command and the prompt, and change nothing", "run clean", command_line},
     {"init", flag, "", "The same as `ralph init`", "run", command_line},
+    {"commands", flag, "", "Install slash commands for Claude Code", "init", command_line},
     {"graph", flag, "", "Print the dependencies as a Mermaid graph", "tasks", command_line},
     {"now", flag, "", "Do not wait for the running tasks; their work is kept", "stop", command_line},
     {"yes", flag, "", "Ask nothing", "clean plan", command_line, 'y'},

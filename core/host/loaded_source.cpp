@@ -44,7 +44,8 @@ void receive_task(void* context, const ralph_task* lent) {
        .group = number_if(task.has_group, task.group),
        .length = number_if(task.length > 0, task.length).value_or(0),
        .phase = task.phase,
-       .line = task.line});
+       .line = task.line,
+       .is_rough = task.is_rough});
 }
 
 }  // namespace
@@ -58,9 +59,15 @@ Backlog LoadedSource::list(std::string_view document) {
 }
 
 std::string LoadedSource::record(std::string_view document, const StateChange& change) {
-  const ralph_state_change lent{sizeof(ralph_state_change), static_cast<uint32_t>(change.state),
-                                abi::text(change.id),       change.started_at,
-                                change.finished_at,         abi::text(change.commit)};
+  const ralph_state_change lent{sizeof(ralph_state_change),
+                                static_cast<uint32_t>(change.state),
+                                abi::text(change.id),
+                                change.started_at,
+                                change.finished_at,
+                                abi::text(change.commit),
+                                abi::text(change.note),
+                                abi::text(change.pull_request),
+                                change.failed};
   std::string changed;
   const ralph_output output = abi::output_to(changed);
   abi::checked([&](const ralph_error* error) {

@@ -31,10 +31,6 @@ public:
   }
 };
 
-void warn_for_plugin(void* context, ralph_text message) {
-  (*static_cast<const Plugins::Warn*>(context))(abi::view(message));
-}
-
 int32_t run_for_plugin(void* /*context*/, ralph_texts argv, ralph_text input, double timeout_seconds,
                        const ralph_output* output) {
   try {
@@ -54,7 +50,12 @@ const void* no_extension(void* /*context*/, const char* /*id*/) { return nullptr
 Plugins::Plugins(std::vector<fs::path> folders, Warn warn)
     : m_catalog(std::move(folders)),
       m_warn(std::move(warn)),
-      m_host{sizeof(ralph_host), &m_warn, warn_for_plugin, run_for_plugin, no_extension} {}
+      m_host{.size = sizeof(ralph_host),
+             .context = this,
+             .warn = [](void* self, ralph_text message) { static_cast<Plugins*>(self)->m_warn(abi::view(message)); },
+             .run_program = run_for_plugin,
+             .stopping = [](void* self) -> bool { return static_cast<Plugins*>(self)->m_stopping; },
+             .extension = no_extension} {}
 
 void Plugins::add_setting(const std::string& plugin, Setting setting) {
   m_settings[plugin].entries.push_back(std::move(setting));

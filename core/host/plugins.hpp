@@ -1,6 +1,7 @@
 // Instances of plugins, behind the same four interfaces that the SDK's wrapper offers to their authors.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <memory>
@@ -27,6 +28,9 @@ public:
   std::unique_ptr<Notifier> notifier(const std::string& name);
   std::unique_ptr<CostModel> cost_model(const std::string& name);
 
+  // What plugins that wait are told from now on.
+  void set_stopping(bool stopping) { m_stopping = stopping; }
+
   // The environment variables that belong to the instances made so far.
   Strings secrets() const;
 
@@ -36,6 +40,7 @@ private:
 
   Catalog m_catalog;
   Warn m_warn;
+  std::atomic<bool> m_stopping = false;
   ralph_host m_host;
   std::map<std::string, Settings> m_settings;
   mutable std::mutex m_mutex;

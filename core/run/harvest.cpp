@@ -94,7 +94,16 @@ void screen(const Workspace& workspace, Harvest& result) {
   const Strings litter = refused_paths(result.refusals, Refusal::Kind::litter);
   workspace.git().on_paths({"rm", "--force", "--quiet"}, litter);
   std::erase_if(result.changes, [&](const Change& change) { return contains(litter, change.path); });
-  std::erase_if(result.refusals, [](const Refusal& refusal) { return refusal.kind == Refusal::Kind::litter; });
+  // Unstaged, these stop being a problem once they are ignored.
+  const Strings withheld = refused_paths(result.refusals, Refusal::Kind::withheld);
+  workspace.git().on_paths({"rm", "-r", "--cached", "--force", "--quiet"}, withheld);
+  std::erase_if(result.changes, [&](const Change& change) {
+    return std::ranges::any_of(withheld, [&](const std::string& path) { return is_within(change.path, path); });
+  });
+  std::erase_if(result.refusals, [&](const Refusal& refusal) {
+    return refusal.kind == Refusal::Kind::litter
+           || (refusal.kind == Refusal::Kind::withheld && workspace.git().ignores(refusal.path));
+  });
 }
 
 bool has_commit_hooks(const Workspace& workspace) {
@@ -200,8 +209,7 @@ std::variant<std::string, Failure> commit_staged(const Run& run, Workspace& work
 
 std::string snapshot(Workspace& workspace, const std::string& base, const std::string& task) {
   const Git& git = workspace.git();
-  const Harvest found = harvest(workspace, base);
-  git.on_paths({"reset", "--quiet", base}, refused_paths(found.refusals, Refusal::Kind::withheld));
+  harvest(workspace, base);
   Strings unstaged =
       git.paths({"ls-files", "--others", "--exclude-standard", "--directory", "--no-empty-directory", "-z"});
   const Ledger& ledger = workspace.ground().ledger;

@@ -203,7 +203,7 @@ void Workspace::move_kept_files() {
   const fs::path destination = m_kept.empty() ? "" : m_ground.journal.folder() / m_ground.journal.name_log("", "files");
   for (std::string path : std::exchange(m_kept, {})) {
     path.erase(path.find_last_not_of('/') + 1);
-    if (fs::exists(fs::symlink_status(folder() / path)) && !m_git.attempt({"check-ignore", "-q", "--", path}).ok()) {
+    if (fs::exists(fs::symlink_status(folder() / path)) && !m_git.ignores(path)) {
       move_tree(folder() / path, destination / path);
       moved.push_back(path);
     }

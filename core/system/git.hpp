@@ -39,6 +39,8 @@ public:
 
   Strings unmerged() const { return paths({"diff", "--name-only", "--diff-filter=U", "-z"}); }
 
+  bool ignores(const std::string& path) const { return attempt({"check-ignore", "--quiet", "--", path}).ok(); }
+
   bool is_ancestor(const std::string& commit, const std::string& of) const;
 
   // The command with the repository's hooks on, for the caller to confine and run.

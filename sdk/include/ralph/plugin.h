@@ -79,6 +79,9 @@ typedef struct ralph_host {
   int32_t (*run_program)(void* context, ralph_texts argv, ralph_text input, double timeout_seconds,
                          const ralph_output* output);
 
+  /* True once the user has asked the program to end. A plugin that waits asks at least once a second, and gives up. */
+  bool (*stopping)(void* context);
+
   /* An optional ability of the host, or NULL. Ids carry a revision, as in "ralph.example/1". */
   const void* (*extension)(void* context, const char* id);
 } ralph_host;

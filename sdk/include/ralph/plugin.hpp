@@ -152,6 +152,8 @@ public:
 
   void warn(std::string_view message) const { m_host->warn(m_host->context, abi::text(message)); }
 
+  bool stopping() const { return m_host->stopping(m_host->context); }
+
   Result run_program(const Strings& argv, std::string_view input, double timeout_seconds) const {
     Result result;
     const ralph_output output = abi::output_to(result.output);
@@ -209,7 +211,13 @@ ralph_plugin describe(uint32_t kind, const void* functions) {
           .create = &create<Plugin>,
           .destroy = [](void* instance) { delete static_cast<Plugin*>(instance); },
           .functions = functions,
-          .extension = nullptr};
+          .extension = [](const char* id) -> const void* {
+            if constexpr (requires { Plugin::extension(id); }) {
+              return Plugin::extension(id);
+            } else {
+              return nullptr;
+            }
+          }};
 }
 
 }  // namespace abi
@@ -217,5 +225,5 @@ ralph_plugin describe(uint32_t kind, const void* functions) {
 
 // Exports a class that derives from Engine, Source, Notifier or CostModel. The class has
 // `static PluginInfo plugin_info()`, and a constructor that takes (const Settings&, Host), (const Settings&) or
-// nothing, and throws Error if the settings are wrong.
+// nothing, and throws Error if the settings are wrong. It may have `static const void* extension(std::string_view id)`.
 #define RALPH_EXPORT_PLUGIN(Plugin) extern "C" const ralph_plugin ralph_plugin_entry = Plugin::entry<Plugin>()

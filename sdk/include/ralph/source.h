@@ -43,12 +43,13 @@ typedef struct ralph_task {
   double length;   /* How long it takes, relative to other tasks. */
   uint32_t phase;  /* From 1. It starts only when every task of a lower phase has landed or failed. */
   uint32_t line;   /* Where it starts in the document, from 1. */
+  bool is_rough;   /* It must be rewritten as a story before it can be done. See tracker.h. */
 } ralph_task;
 
 /* What holds for all the tasks. Every field but `size` is optional. */
 typedef struct ralph_backlog {
   uint32_t size;
-  ralph_text shape;   /* How the document was read, in a few words: "story headings". If it has no tasks: what to add. */
+  ralph_text shape; /* How the document was read, in a few words: "story headings". If it has no tasks: what to add. */
   ralph_text context; /* An introduction that every agent should see. */
   ralph_text branch;  /* The branch that the work belongs on. */
   ralph_texts checks; /* Shell commands that must pass for every task. */
@@ -67,6 +68,12 @@ typedef struct ralph_state_change {
   int64_t started_at; /* Seconds since the epoch. Both are 0 unless the state is RALPH_TASK_DONE. */
   int64_t finished_at;
   ralph_text commit; /* The commit that landed. Empty for a document, which is part of that commit. */
+
+  /* The rest is for sources that keep their tasks themselves, where other people watch them. */
+  ralph_text note;         /* For those people: who has taken it, what was done, or why it was put down. */
+  ralph_text pull_request; /* With DONE: the work waits in this pull request, and the task should close when that
+                              merges. Until then the source lists it as done. */
+  bool failed;             /* With OPEN: the source should list it as optional until a person changes it. */
 } ralph_state_change;
 
 /* A place where people keep such a document. */
@@ -86,7 +93,9 @@ typedef struct ralph_source {
 
   /* Records a task's state, or returns false after setting `error`. A source of documents writes the whole new
    * document to `output`, changing no byte but those of that state. After a crash the same change may come twice.
-   * DONE and OPEN must work; the others are asked for only to put back a state that the source itself listed. */
+   * DONE and OPEN must work. A source of documents is asked for the others only to put back a state that it listed.
+   * Any other source is told STARTED when a shared run claims a task; if the task has meanwhile been finished or has
+   * changed, the next listing must show that. */
   bool (*record)(void* instance, ralph_text document, const ralph_state_change* change, const ralph_output* output,
                  const ralph_error* error);
 } ralph_source;

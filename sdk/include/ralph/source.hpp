@@ -30,6 +30,7 @@ struct Task {
   double length = 0;
   uint32_t phase = 0;
   uint32_t line = 0;
+  bool is_rough = false;
 
   bool is_open() const { return state == TaskState::open || state == TaskState::started; }
   bool operator==(const Task&) const = default;
@@ -51,6 +52,9 @@ struct StateChange {
   int64_t started_at = 0;
   int64_t finished_at = 0;
   std::string commit{};
+  std::string note{};
+  std::string pull_request{};
+  bool failed = false;
 };
 
 struct UsualPath {
@@ -112,7 +116,8 @@ private:
                           .group = task.group.value_or(0),
                           .length = task.length,
                           .phase = task.phase,
-                          .line = task.line};
+                          .line = task.line,
+                          .is_rough = task.is_rough};
     listing.task(listing.context, &lent);
   }
 
@@ -136,8 +141,9 @@ private:
                           const ralph_output* output, const ralph_error* error) noexcept {
     return abi::guarded(error, [&] {
       const std::string changed = static_cast<Plugin*>(instance)->record(
-          abi::view(document), {abi::copy(change->id), static_cast<TaskState>(change->state), change->started_at,
-                                change->finished_at, abi::copy(change->commit)});
+          abi::view(document),
+          {abi::copy(change->id), static_cast<TaskState>(change->state), change->started_at, change->finished_at,
+           abi::copy(change->commit), abi::copy(change->note), abi::copy(change->pull_request), change->failed});
       output->write(output->context, abi::text(changed));
     });
   }
