@@ -140,9 +140,13 @@ TEST(Acp, StartsTheUsersCommandAsAConversation) {
   EXPECT_THAT([] { AcpEngine(Settings{}).plugin_info(); }, testing::ThrowsMessage<Error>(HasSubstr("--command")));
 }
 
-TEST(Acp, AProgramThatIsMissingOrIsNoAgentNeedsAPerson) {
-  test::FakeSession without_programs;
-  EXPECT_EQ(AcpEngine(Settings{{{"command", "agent"}}}).run({}, without_programs).kind, Kind::needs_person);
+// The host tries each engine in a dry run first, and gives up on one that needs a person there.
+TEST(Acp, AFailureToStartIsLeftToTheHost) {
+  test::FakeSession dry_run;
+  EXPECT_THROW(AcpEngine(Settings{{{"command", "agent"}}}).run({}, dry_run), Error);
+}
+
+TEST(Acp, AProgramThatIsNoAgentNeedsAPerson) {
   EXPECT_THAT(Replay({.output = "usage: agent FILE\n", .status = 2}).outcome.fix, HasSubstr("Agent Client Protocol"));
   EXPECT_THAT(Replay({line(R"("id":1,"result":{"protocolVersion":2})")}).outcome.message, HasSubstr("version 2"));
 }

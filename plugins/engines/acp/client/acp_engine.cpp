@@ -24,13 +24,7 @@ AcpEngine::AcpEngine(const Settings& settings) : m_words(split_words(settings.ge
 Outcome AcpEngine::run(const Request& request, Session& session) const {
   Command command{.argv = m_words, .conversation = true};
   command.argv.insert(command.argv.end(), request.arguments.begin(), request.arguments.end());
-  ralph_process* process = nullptr;
-  try {
-    process = session.start(command);
-  } catch (const Error& failure) {
-    return Outcome::needs_person(failure.what(), "install the agent, or correct --command");
-  }
-
+  ralph_process* process = session.start(command);
   Conversation conversation(request, m_words.front(), session, process);
   Tail errors(4096);
   while (!conversation.is_over()) {
