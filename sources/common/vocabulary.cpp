@@ -30,12 +30,6 @@ private:
   std::unordered_map<std::string_view, Meaning> m_meanings;
 };
 
-// "High (blocks the release)" gives "High".
-std::string_view before_remark(std::string_view value) {
-  value = skip_decoration(value);
-  return value.substr(0, std::min({value.find_first_of("(,;:.|0123456789", 1), value.find(" - "), value.find("—")}));
-}
-
 std::optional<double> priority_from(std::string_view value) {
   static const Glossary<double> words{{0, "critical urgent blocker highest"},
                                       {1, "high must musthave"},
@@ -147,6 +141,11 @@ bool reads_as_command(std::string_view text) {
 }
 
 }  // namespace
+
+std::string_view before_remark(std::string_view value) {
+  value = skip_decoration(value);
+  return value.substr(0, std::min({value.find_first_of("(,;:.|0123456789", 1), value.find(" - "), value.find("—")}));
+}
 
 Field field_named(std::string_view key) {
   static const Glossary<Field> fields{

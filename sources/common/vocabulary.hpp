@@ -32,6 +32,9 @@ enum class Field {
   gates,
 };
 
+// "**High (blocks the release)" gives "High ".
+std::string_view before_remark(std::string_view value);
+
 Field field_named(std::string_view key);
 
 // Sets the priority, group, size, engine or model. False if it is another field or the value means nothing.

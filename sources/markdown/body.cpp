@@ -86,10 +86,12 @@ public:
       : m_plan(plan), m_item(plan.tasks[index]), m_index(index), m_task(task), m_references(references) {}
 
   void read() {
-    const std::optional<size_t> status = status_line(m_plan, m_item);
+    const std::optional<Status> status = status_of(m_plan, m_item);
     for (size_t i = m_item.line + 1; i < m_item.end; ++i) {
-      if (i != status) {
+      if (!status || i != status->line) {
         read_line(m_plan.page.lines[i]);
+      } else if (!status->fills_line) {
+        read_beside_status(m_plan.page.lines[i], status->word);
       }
     }
     m_task.details = joined(m_details);
@@ -100,6 +102,17 @@ public:
   }
 
 private:
+  void read_beside_status(const Line& line, std::string_view word) {
+    m_status_text.assign(line.raw.begin(), word.begin()).append(trim_start({word.end(), line.raw.end()}));
+    m_status_line = {.raw = m_status_text, .blanks_before = line.blanks_before};
+    m_details.push_back(&m_status_line);
+    m_criterion = nullptr;
+    m_label.reset();
+    for (const FieldLine& field : fields_of(line.body)) {
+      set(field, field.value);
+    }
+  }
+
   void read_line(const Line& line) {
     if (m_criterion != nullptr && continues_criterion(line)) {
       const std::string_view text = trim(line.raw);
@@ -218,6 +231,8 @@ private:
   std::vector<Reference>& m_references;
   LineRefs m_details;
   LineRefs m_script;
+  std::string m_status_text;  // The line of the status, without its word.
+  Line m_status_line;
   const Line* m_criterion = nullptr;  // The one that the next line may continue.
   std::optional<FieldLine> m_label;   // A key whose values follow as a list.
   const Line* m_label_line = nullptr;

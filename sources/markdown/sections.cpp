@@ -85,7 +85,7 @@ private:
   size_t boxes_in(const Section& section) const { return m_boxes[section.end] - m_boxes[section.line]; }
 
   static bool may_be_task(const Section& section) {
-    return !section.is_document_title && !section.holds_no_work && !section.title.empty();
+    return !section.is_document_title && !section.holds_no_work && !skip(section.title, "# ").empty();
   }
 
   struct Share {

@@ -25,12 +25,19 @@ size_t count_in_state(const std::vector<Marks>& boxes, TaskState state) {
       std::count_if(boxes.begin(), boxes.end(), [&](const Marks& box) { return box.box_state == state; }));
 }
 
-std::string_view status_value(const Plan& plan, size_t line) { return field_of(plan.page.lines[line].body).value; }
+// Empty for "Status: 200", and for a template's "Status: open | done".
+std::string_view status_word(const FieldLine& field) {
+  if (field.field != Field::status || fold(field.key) != "status" || field.value.find_first_of("|/") != std::string_view::npos) {
+    return {};
+  }
+  const std::string_view phrase = before_remark(field.value);
+  const std::string_view word = trim_end(std::string_view(field.value.begin(), phrase.end()));
+  return state_named(word) && phrase.find_first_of(k_digits) != 0 ? word : std::string_view();
+}
 
 TaskState heading_state(const Plan& plan, const Item& task) {
   const Marks marks = plan.marks(task);
-  const std::optional<size_t> line = status_line(plan, task);
-  const TaskState status = line ? state_named(status_value(plan, *line)).value_or(TaskState::open) : TaskState::open;
+  const TaskState status = state_named(status_of(plan, task).value_or(Status{}).word).value_or(TaskState::open);
   if (marks.state() == TaskState::done || status == TaskState::done) {
     return TaskState::done;
   }
@@ -142,8 +149,8 @@ private:
   }
 
   void write_heading() {
-    if (const auto line = status_line(m_plan, m_task)) {
-      write_status(status_value(m_plan, *line));
+    if (const auto status = status_of(m_plan, m_task)) {
+ write_status(status->word);
     }
     const bool boxes_say_it = write_boxes(required_boxes(m_plan, m_task));
     const bool said = m_status_says_it || boxes_say_it || m_state == TaskState::open || m_state == TaskState::cancelled;
@@ -194,8 +201,7 @@ private:
       return;
     }
     for (const Item& task : m_plan.tasks) {
-      const auto line = status_line(m_plan, task);
-      const std::string_view word = line ? status_value(m_plan, *line) : "";
+      const std::string_view word = status_of(m_plan, task).value_or(Status{}).word;
       if (is_plain_state_word(word) && state_named(word) == m_state) {
         replace(value, word);
         return;
@@ -215,17 +221,20 @@ private:
 
 }  // namespace
 
-std::optional<size_t> status_line(const Plan& plan, const Item& task) {
+std::optional<Status> status_of(const Plan& plan, const Item& task) {
   for (size_t i = task.line + 1; plan.shape == Shape::headings && i < task.end; ++i) {
     const Line& line = plan.page.lines[i];
     if (line.is_heading()) {
       break;
     }
-    const bool is_prose = line.kind == Line::Kind::text || line.kind == Line::Kind::item;
-    const FieldLine field = is_prose && line.indent < 2 ? field_of(line.body) : FieldLine{};
-    if (fold(field.key) == "status" && field.value.find_first_of("|/") == std::string_view::npos
-        && state_named(field.value)) {
-      return i;
+    if ((line.kind != Line::Kind::text && line.kind != Line::Kind::item) || line.indent >= 2) {
+      continue;
+    }
+    const std::vector<FieldLine> fields = fields_of(line.body);
+    for (const FieldLine& field : fields) {
+      if (const std::string_view word = status_word(field); !word.empty()) {
+        return Status{i, word, fields.size() == 1 && word == field.value};
+      }
     }
   }
   return std::nullopt;

@@ -206,6 +206,14 @@ TEST(Headings, RecordTheirStateInTheFilesWayAndUndoIt) {
   }
 }
 
+TEST(Headings, KeepWhatStandsBesideTheirStatus) {
+  const std::string document = "### Task 1: a\n**Size:** L · **Status:** 📋 Ready (ask for keys) · **Priority:** P1\n";
+  const Task task = markdown().list(document).tasks.at(0);
+  EXPECT_EQ(std::tuple(task.length, task.priority), std::tuple(4, 1));
+  EXPECT_THAT(task.details, AllOf(HasSubstr("ask for keys"), Not(HasSubstr("Ready"))));
+  EXPECT_EQ(markdown().record(document, "Task 1"), replaced(document, "📋 Ready", "Done"));
+}
+
 TEST(Headings, AreDoneWithABadge) {
   for (const char* document : {"## Task 1: a ✅", "## ✅ Task 1: a", "## Task 1: a (DONE)", "## Task 1: a ✅ Complete"}) {
     EXPECT_EQ(markdown().list(document).tasks.at(0).state, TaskState::done) << document;
