@@ -10,6 +10,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # When optimising, g++ 12 gives these for correct uses of std::string.
+  add_compile_options(-Wno-array-bounds -Wno-restrict -Wno-stringop-overread)
+endif()
 add_compile_definitions(RALPH_VERSION="${PROJECT_VERSION}")
 add_link_options(LINKER:--as-needed)
 

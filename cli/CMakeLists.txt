@@ -1,4 +1,4 @@
-ralph_layer(cli USES policies PRIVATE Boost::program_options nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp
+ralph_layer(cli USES policies remote PRIVATE Boost::program_options nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp
                                      PkgConfig::utf8proc)
 ralph_embed(cli built_in_files files)
 

@@ -13,11 +13,15 @@ void require_usable(const Repository& repository);
 // The sole right to change a checkout, which has been recovered from whatever ended the last run.
 class Custody {
 public:
-  Custody(App& app, const Observer& observer);
+  explicit Custody(App& app);
 
   const std::vector<TaskHeld>& held() const { return m_held; }
 
+  // After a run under this custody.
+  void recover_again();
+
 private:
+  App& m_app;
   RunnerLock m_lock;
   std::vector<TaskHeld> m_held;
 };

@@ -2,16 +2,18 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "cli/control.hpp"
 #include "cli/notifications.hpp"
+#include "cli/publishing.hpp"
 #include "cli/run_options.hpp"
 #include "cli/services.hpp"
 #include "cli/task_file.hpp"
 #include "cli/views/report.hpp"
 #include "cli/views/run_log.hpp"
 #include "cli/views/terminal.hpp"
-#include "run/target_branch.hpp"
-#include "run/task_branches.hpp"
+#include "system/environment.hpp"
 #include "system/text.hpp"
 
 namespace ralph {
@@ -24,18 +26,17 @@ RunOptions all_options(App& app) {
 }
 
 // Returns whether there is anything to do.
-bool has_work(App& app, const Ledger& ledger) {
-  const std::shared_ptr<const Plan> plan = ledger.plan();
+bool has_work(App& app, const Ledger& ledger, const Plan& plan) {
   Standing standing;
   for (const std::string& id : app.config().list("task")) {
-    standing.only.insert(task_named(*plan, ledger, id).id);
+    standing.only.insert(task_named(plan, ledger, id).id);
   }
-  if (!plan->open(standing).empty() && !standing.only.empty() && plan->next(standing) == nullptr) {
-    const Task& first = *plan->open(standing).front();
+  if (!plan.open(standing).empty() && !standing.only.empty() && plan.next(standing) == nullptr) {
+    const Task& first = *plan.open(standing).front();
     fail("`{}` cannot start: it waits for {}. Add that with another --task, or run the whole backlog.", first.id,
-         some_of(plan->awaited(first)));
+         some_of(plan.awaited(first)));
   }
-  return !plan->open(standing).empty();
+  return !plan.open(standing).empty();
 }
 
 RunEnded nothing_open(App& app, const Ledger& ledger) {
@@ -43,6 +44,9 @@ RunEnded nothing_open(App& app, const Ledger& ledger) {
                                  ? fmt::format("{} is not open", some_of(app.config().list("task")))
                                  : fmt::format("no task in {} is open", ledger.name());
   RunEnded ended{Ending::nothing_open, reason, 2};
+  if (app.config().flag("watch")) {
+    return ended;
+  }
   if (app.config().flag("json")) {
     print_raw(to_json({epoch_seconds(), ended}) + "\n");
   } else {
@@ -51,11 +55,43 @@ RunEnded nothing_open(App& app, const Ledger& ledger) {
   return ended;
 }
 
-std::unique_ptr<Destination> destination_for(App& app, const Ledger& ledger, const std::string& branch) {
-  if (app.config().flag("branch_per_task")) {
-    return std::make_unique<TaskBranches>(app.repository(), app.config().text("base_branch", branch));
+TaskIds still_passed_over(const PassedOver& passed_over, const Plan& plan) {
+  TaskIds ids;
+  for (const auto& [id, earlier] : passed_over) {
+    if (const Task* listed = plan.find(id)) {
+      Task current = *listed;
+      current.line = earlier.line;
+      current.phase = earlier.phase;
+      if (current == earlier) {
+        ids.insert(id);
+      }
+    }
   }
-  return std::make_unique<TargetBranch>(app.repository(), ledger, branch);
+  return ids;
+}
+
+void pass_over_what_was_put_down(const RunState& state, const Plan& plan, PassedOver& passed_over) {
+  for (const TaskRecord& task : state.tasks()) {
+    // A service that took the failure lists the task as optional, and knows best when that ends.
+    const Task* listed = plan.find(task.id);
+    if (task.started > 0 && task.held && task.held->hold != Hold::interrupted && listed != nullptr
+        && listed->is_open()) {
+      passed_over[task.id] = *listed;
+    }
+  }
+}
+
+// Those of notifiers that this run does not use are no business of agents either. Looking loads their libraries.
+Strings secrets_of(App& app) {
+  Strings secrets = app.plugins().secrets();
+  if (std::ranges::any_of(environment_with({}), [](const std::string& entry) {
+        return entry.starts_with("RALPH_") && !entry.starts_with("RALPH_TRACE=");
+      })) {
+    for (const Descriptor* notifier : app.plugins().catalog().all(PluginKind::notifier)) {
+      secrets = joined({secrets, notifier->info.secrets});
+    }
+  }
+  return secrets;
 }
 
 RunStarted first_event(App& app, const Preparation& prepared, const fs::path& folder,
@@ -76,9 +112,9 @@ RunStarted first_event(App& app, const Preparation& prepared, const fs::path& fo
 
 // Not what belongs to that one run: its tasks, its limits, and how it was shown.
 std::string options_to_repeat(App& app, const Ledger& ledger) {
-  const Strings not_repeated{"task", "max_iterations", "max_time",  "json", "verbose", "feature",
+  const Strings not_repeated{"task", "max_iterations", "max_time",  "json", "verbose", "watch",
                              "prd",  "prompt",         "plugin_dir"};
-  Strings entries{"prd=" + ledger.file().string(),
+  Strings entries{ledger.file().empty() ? "source=" + ledger.source_name() : "prd=" + ledger.name(),
                   "prompt=" + app.config().path("prompt", app.repository().root()).string()};
   for (const std::string& option : app.config().options_in(Config::Layer::command_line)) {
     for (const std::string& value : contains(not_repeated, option) ? Strings() : app.config().list(option)) {
@@ -92,23 +128,29 @@ RunEnded run_loop(App& app, Preparation& prepared, const fs::path& origin, const
                   const Observer& observer) {
   const RunOptions& options = prepared.options;
   const std::string branch = app.repository().current_branch();
-  const std::unique_ptr<Destination> destination = destination_for(app, *prepared.ledger, branch);
+  const std::stop_source stop;
+  Publisher publisher(app, *prepared.ledger, stop.get_token());
   Journal journal(app.store().new_run(), {observer});
   File::append_to(journal.folder() / k_options_file).write(options_to_repeat(app, *prepared.ledger));
-  const std::stop_source stop;
   Agents agents(prepared.engines, prepared.budget, journal, options, stop.get_token());
   Checks checks;
   Run run{{options, app.repository(), app.store(), journal, *prepared.ledger, prepared.policies, branch},
           prepared.prompts,
           agents,
           checks,
-          *destination,
+          publisher.destination(),
+          publisher.claims(),
           origin,
-          app.plugins().secrets(),
+          secrets_of(app),
           false,
           stop.get_token()};
   Loop loop(run, stop, held);
-  const Control control(app.store(), [&](Order order) { loop.steer(std::move(order)); });
+  const Control control(app.store(), [&](Order order) {
+    if (order.kind == Order::Kind::interrupt) {
+      app.plugins().tell_to_stop();
+    }
+    loop.steer(std::move(order));
+  });
 
   journal.record(first_event(app, prepared, journal.folder(), held));
   run.confined = can_confine(options, &journal);
@@ -150,12 +192,19 @@ Strings common_checks(const Preparation& prepared, const Backlog& backlog, const
   return commands;
 }
 
-RunEnded launch(App& app, const fs::path& origin) {
-  const RunLog log(app.config());
-  const Custody custody(app, [&](const Event& event) { log.observe_recovery(event); });
+RunEnded launch(App& app, const Custody& custody, const fs::path& origin, PassedOver* passed_over) {
   require_usable(app.repository());
+  const bool is_mirror = uses_mirror(app.config());
+  if (is_mirror) {
+    refresh_mirror(app);
+  }
   std::unique_ptr<Ledger> ledger = open_ledger(app);
-  if (!has_work(app, *ledger)) {
+  const auto is_idle = [&](const Ledger& backlog) {
+    const std::shared_ptr<const Plan> plan = backlog.plan();
+    return passed_over == nullptr ? !has_work(app, backlog, *plan)
+                                  : plan->next({.set_aside = still_passed_over(*passed_over, *plan)}) == nullptr;
+  };
+  if (is_idle(*ledger)) {
     return nothing_open(app, *ledger);
   }
   Preparation prepared(app, std::move(ledger));
@@ -163,14 +212,19 @@ RunEnded launch(App& app, const fs::path& origin) {
   if (prepared.options.isolation == Isolation::never) {
     may_use_checkout(prepared.options, app.repository(), *prepared.ledger, nullptr);
   }
-  if (const std::string branch = wanted_branch(app, prepared.ledger->plan()->backlog());
-      branch != app.repository().current_branch()) {
+  const std::string current = app.repository().current_branch();
+  if (const std::string branch = is_mirror ? current : wanted_branch(app, prepared.ledger->plan()->backlog());
+      branch != current) {
     switch_to(app, branch);
-    if (!has_work(app, *prepared.ledger)) {
+    if (is_idle(*prepared.ledger)) {
       return nothing_open(app, *prepared.ledger);
     }
   }
+  if (passed_over != nullptr) {
+    prepared.options.passed_over = still_passed_over(*passed_over, *prepared.ledger->plan());
+  }
 
+  const RunLog log(app.config());
   RunState state;
   RunEnded ended = run_loop(app, prepared, origin, custody.held(), [&](const Event& event) {
     state.apply(event);
@@ -181,6 +235,12 @@ RunEnded launch(App& app, const fs::path& origin) {
     print_line();
     print_report(state, false);
     flush_output();
+  }
+  if (is_mirror) {
+    catch_up(app.config(), origin);
+  }
+  if (passed_over != nullptr) {
+    pass_over_what_was_put_down(state, *prepared.ledger->plan(), *passed_over);
   }
   return ended;
 }

@@ -26,7 +26,10 @@ Strings common_checks(const Preparation& prepared, const Backlog& backlog, const
 // In a run's folder: what its command line gave that `retry` and `merge` repeat, as OPTION=VALUE entries.
 constexpr const char* k_options_file = "options";
 
+// The tasks that a watch does not try again, as they were when they were put down.
+using PassedOver = std::map<std::string, Task>;
+
 // Runs the backlog of the current checkout once and prints how it went. `origin` is the person's own checkout.
-RunEnded launch(App& app, const fs::path& origin);
+RunEnded launch(App& app, const Custody& custody, const fs::path& origin, PassedOver* passed_over = nullptr);
 
 }  // namespace ralph

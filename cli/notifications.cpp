@@ -50,8 +50,13 @@ void Notifications::observe(const Event& event, const RunState& state) {
   const std::string text = std::holds_alternative<RunEnded>(event.body) ? headline(state)
                            : line                                       ? line->text
                                                                         : std::string(event.type());
+  const auto* held = std::get_if<TaskHeld>(&event.body);
+  const auto* landed = std::get_if<TaskLanded>(&event.body);
+  const std::string more = held != nullptr     ? fmt::format("\n{}\n{}", one_line(held->title), next_step(*held))
+                           : landed != nullptr ? "\n" + one_line(landed->title)
+                                               : "";
   const std::string project = fs::path(state.run().folder).filename();
-  const Notification notification{std::string(event.type()), printable(project + ": " + text), to_json(event),
+  const Notification notification{std::string(event.type()), printable(project + ": " + text + more), to_json(event),
                                   needs_person(event)};
   for (Channel& channel : m_channels) {
     channel.send(notification);

@@ -5,6 +5,7 @@
 
 #include "cli/built_in_files.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/publishing.hpp"
 #include "policies/archive.hpp"
 #include "policies/check_detection.hpp"
 #include "policies/commit_guards.hpp"
@@ -216,7 +217,7 @@ RunOptions run_options(App& app) {
   options.retry_delay = config.seconds("retry_delay").value_or(options.retry_delay);
   options.max_time = config.seconds("max_time").value_or(options.max_time);
   options.slots = slot_count(config);
-  options.isolation = isolation_of(config, options.slots);
+  options.isolation = uses_mirror(config) ? Isolation::always : isolation_of(config, options.slots);
   options.commit_message = config.text("commit_message", options.commit_message);
   if (trim(commit_subject(options.commit_message, {.id = "id", .title = "title"})).empty()) {
     fail("`commit_message` is empty. Remove it, or give a subject such as \"feat: {{{{title}}}}\".");
@@ -229,7 +230,10 @@ RunOptions run_options(App& app) {
 Policies make_policies(App& app) {
   const Config& config = app.config();
   Policies policies;
-  policies.push_back(std::make_unique<Archive>());
+  const bool has_own_branch = !config.flag("branch_per_task") && !is_shared(config) && !makes_pull_requests(config);
+  if (has_own_branch) {
+    policies.push_back(std::make_unique<Archive>());
+  }
   policies.push_back(
       std::make_unique<WorktreeSetup>(config.has("setup") ? std::optional(config.text("setup")) : std::nullopt));
   policies.push_back(std::make_unique<Memory>(app.repository().root()));
@@ -239,7 +243,7 @@ Policies make_policies(App& app) {
   if (!config.has("check") && !config.has("checks")) {
     policies.push_back(std::make_unique<CheckDetection>(skipped_checks(config)));
   }
-  if (config.flag("consolidate", true) && !config.flag("branch_per_task")) {
+  if (config.flag("consolidate", true) && has_own_branch) {
     policies.push_back(std::make_unique<Consolidation>());
   }
   return policies;

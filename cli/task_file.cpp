@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/publishing.hpp"
 #include "journal/journal.hpp"
 #include "system/text.hpp"
 
@@ -16,7 +17,15 @@ std::vector<const Descriptor*> file_sources(App& app) {
 }
 
 // "prd" is what an earlier runner calls any task file.
-std::string named_source(App& app) { return app.config().text("source") == "prd" ? "" : app.config().text("source"); }
+std::string named_source(App& app) {
+  const Config& config = app.config();
+  if (config.layer_of("prd") > std::max(config.layer_of("source"), config.layer_of("github"))) {
+    return {};
+  }
+  return config.layer_of("github") > config.layer_of("source") ? "github"
+         : config.text("source") == "prd"                      ? ""
+                                                               : config.text("source");
+}
 
 std::string source_for(App& app, const fs::path& file) {
   if (!named_source(app).empty()) {
@@ -105,12 +114,18 @@ std::vector<fs::path> usual_task_files(App& app, const fs::path& folder) {
   return candidates.empty() ? std::vector<fs::path>() : candidates.begin()->second;
 }
 
+std::unique_ptr<Source> open_service(App& app, const std::string& name) {
+  app.read_project_settings();
+  tell_sources_of_remote(app);
+  return app.plugins().source(name);
+}
+
 std::unique_ptr<Ledger> open_ledger(App& app) {
   app.read_project_settings();
   const fs::path& root = app.repository().root();
   if (const std::string source = named_source(app);
       !source.empty() && app.plugins().catalog().get(PluginKind::source, source).source.file_extensions.empty()) {
-    return ledger_for(app, {});
+    return std::make_unique<Ledger>(open_service(app, source), source, fs::path(), root);
   }
   if (const fs::path named = app.config().path("prd", root); !named.empty()) {
     return ledger_for(app, named);

@@ -1,6 +1,5 @@
 #include "cli/checkout.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/views/run_log.hpp"
 #include "cli/views/terminal.hpp"
 #include "run/shelf.hpp"
 #include "run/workspace.hpp"
@@ -13,9 +12,16 @@ class Cleaner {
 public:
   explicit Cleaner(App& app) : m_app(app), m_is_dry_run(app.config().flag("dry_run")) {}
 
-  void remove_worktrees() {
-    for (const fs::path& folder : glob(worktree_pool(m_app.repository()), "*")) {
+  void remove_worktrees(const Repository& checkout) {
+    for (const fs::path& folder : glob(worktree_pool(checkout), "*")) {
       const Completed status = Git(folder).attempt({"status", "--porcelain"});
+      if (status.ok() && folder.filename().string().starts_with("shared-")) {  // A mirror has a pool of its own.
+        const Repository mirror(folder);
+        if (Store(mirror).runner()) {
+          continue;
+        }
+        remove_worktrees(mirror);
+      }
       const bool may_go = (status.ok() && !has_work(folder))
                           || may_discard("the worktree " + folder.string() + ", which has uncommitted files");
       if (may_go && announce("the worktree " + folder.string())) {
@@ -83,9 +89,9 @@ private:
 }  // namespace
 
 int clean_command(App& app) {
-  const Custody custody(app, [log = RunLog(app.config())](const Event& event) { log.observe_recovery(event); });
+  const Custody custody(app);
   Cleaner cleaner(app);
-  cleaner.remove_worktrees();
+  cleaner.remove_worktrees(app.repository());
   cleaner.remove_old_runs();
   cleaner.remove_held_work(custody.held());
   if (!cleaner.did_anything()) {

@@ -108,6 +108,27 @@ std::string examine_checks(App& app) {
   return join(commands, "; ");
 }
 
+std::string examine_notifiers(App& app) {
+  const Strings names = app.config().list("notify");
+  const bool sends = app.config().flag("test_notifiers");
+  if (sends && names.empty()) {
+    fail("there is none to test. Name some under `notify:` in {}.", user_settings_file().string());
+  }
+  const Notice test{"This is a test of ralph's notifications."};
+  Strings failures;
+  for (const std::string& name : sends ? names : Strings()) {
+    try {
+      app.plugins().notifier(name)->notify({std::string(Notice::k_type), test.text, to_json({epoch_seconds(), test})});
+    } catch (const Error& error) {
+      failures.push_back(fmt::format("{}: {}", name, error.what()));
+    }
+  }
+  if (!failures.empty()) {
+    throw Error(join(failures, "\n"));
+  }
+  return names.empty() ? "none" : join(names, ", ") + (sends ? ": a test was sent" : "; --notify sends a test");
+}
+
 std::string examine_confinement(App& app) {
   const std::optional<std::string> obstacle =
       app.config().flag("no_sandbox") ? "`no_sandbox` is set" : Sandbox::obstacle();
@@ -121,9 +142,9 @@ std::string examine_confinement(App& app) {
 
 int doctor_command(App& app) {
   const std::vector<std::pair<std::string_view, std::string (*)(App&)>> examinations{
-      {"git", examine_git},         {"checkout", examine_checkout},      {"settings", examine_settings},
-      {"plugins", examine_plugins}, {"engine", examine_engines},         {"tasks", examine_tasks},
-      {"checks", examine_checks},   {"confinement", examine_confinement}};
+      {"git", examine_git},         {"checkout", examine_checkout},       {"settings", examine_settings},
+      {"plugins", examine_plugins}, {"engine", examine_engines},          {"tasks", examine_tasks},
+      {"checks", examine_checks},   {"confinement", examine_confinement}, {"notifiers", examine_notifiers}};
   Strings problems;
   for (const auto& [subject, examine] : examinations) {
     const auto show = [&, &name = subject](std::string_view verdict, Tone tone, const std::string& text) {

@@ -1,5 +1,6 @@
 #include "cli/commands/commands.hpp"
 #include "cli/launch.hpp"
+#include "cli/publishing.hpp"
 #include "cli/task_file.hpp"
 #include "cli/views/json.hpp"
 #include "cli/views/terminal.hpp"
@@ -78,7 +79,9 @@ int dry_run_command(App& app) {
   run.folder = feature_folder(app).value_or(may_use_checkout(prepared.options, app.repository(), ledger, nullptr)
                                                 ? app.repository().root()
                                                 : worktree_pool(app.repository()) / "1");
-  if (app.config().flag("branch_per_task")) {
+  if (uses_mirror(app.config())) {
+    run.target = "the remote's " + run.target;
+  } else if (app.config().flag("branch_per_task") || makes_pull_requests(app.config())) {
     run.target = "branches of their own, from " + app.config().text("base_branch", run.target);
   }
   if (!run.order.empty()) {

@@ -1,3 +1,5 @@
+#include <ralph/tracker.hpp>
+
 #include "cli/built_in_files.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/task_file.hpp"
@@ -43,6 +45,33 @@ void write_unless_present(const fs::path& file, std::string_view content) {
              is_present ? Tone::faint : Tone::plain);
 }
 
+std::string workflow_for(const Config& config) {
+  const size_t count = config.count("workers").value_or(3);
+  if (count < 1 || count > 256) {
+    fail("--workers needs a number from 1 to 256");
+  }
+  Strings workers;
+  while (workers.size() < count) {
+    workers.push_back(std::to_string(workers.size() + 1));
+  }
+  std::string workflow(built_in_files().at("init/ralph.yml"));
+  const std::string options = config.has("source") ? " --source " + shell_quoted({config.text("source")}) : "";
+  for (const auto& [mark, text] :
+       {std::pair<std::string, std::string>("@WORKERS@", join(workers, ", ")), {"@OPTIONS@", options}}) {
+    workflow.replace(workflow.find(mark), mark.size(), text);
+  }
+  return workflow;
+}
+
+// The source that keeps its tasks on a service, if one is meant. With earlier runners, --init meant that by itself.
+std::string service_of(App& app) {
+  const Config& config = app.config();
+  const std::string source = config.text("source", config.flag("init") ? "github" : "prd");
+  return source != "prd" && app.plugins().catalog().get(PluginKind::source, source).source.file_extensions.empty()
+             ? source
+             : "";
+}
+
 }  // namespace
 
 int init_command(App& app) {
@@ -52,20 +81,35 @@ int init_command(App& app) {
   const fs::path project = top.ok() ? fs::path(trim(top.output)) : folder;
   const std::vector<fs::path> backlogs = usual_task_files(app, folder);
   const std::vector<Check> checks = CheckDetection().detect_checks(project);
-  write_unless_present(backlogs.empty() ? folder / "prd.json" : backlogs.front(), built_in_files().at("init/prd.json"));
+  const std::string service = service_of(app);
+  const std::string workflow = app.config().flag("actions") ? workflow_for(app.config()) : "";
+  if (service.empty()) {
+    write_unless_present(backlogs.empty() ? folder / "prd.json" : backlogs.front(),
+                         built_in_files().at("init/prd.json"));
+  } else {
+    app.move_to(project);
+    print_line(trim(dynamic_cast<Tracker&>(*open_service(app, service)).set_up(project)));
+  }
   write_unless_present(project / k_project_settings_file, settings_for(project, checks));
+  if (!workflow.empty()) {
+    write_unless_present(project / ".github/workflows/ralph.yml", workflow);
+  }
 
   print_line("\nNext:", Tone::strong);
   if (!top.ok()) {
     print_line("  Make the folder a git repository with a commit: git init && git add -A && git commit -m Start");
   }
-  if (backlogs.empty()) {
+  if (!service.empty() || !workflow.empty()) {
+    print_line("  Commit and push the new files.");
+  }
+  if (backlogs.empty() && service.empty()) {
     print_line("  Replace the sample stories in prd.json with your own.");
   }
   if (checks.empty()) {
     print_line(fmt::format("  Name the commands that must pass under `checks:` in {}.", k_project_settings_file));
   }
-  print_line("  See what would happen with `ralph --dry-run`, then start it with `ralph`.");
+  print_line(fmt::format("  See what would happen with `ralph{0} --dry-run`, then start it with `ralph{0}`.",
+                         service.empty() ? "" : " --source " + service));
   return 0;
 }
 

@@ -106,7 +106,7 @@ std::variant<Strings, int> settle_conflicts(App& app, const std::vector<TaskHeld
 std::optional<int> offer_to_merge(App& app) {
   std::variant<Strings, int> settled;
   {
-    const Custody custody(app, [](const Event& /*event*/) {});
+    const Custody custody(app);
     std::vector<TaskHeld> conflicts = custody.held();
     std::erase_if(conflicts, [&](const TaskHeld& task) {
       return task.hold != Hold::conflict || task.target != app.repository().current_branch();
@@ -124,7 +124,8 @@ std::optional<int> offer_to_merge(App& app) {
   for (const std::string& id : std::span(*ready).subspan(1)) {
     app.config().add("task", {"", id, "", Config::Layer::command_line});
   }
-  return launch(app, app.repository().root()).exit_status;
+  Custody custody(app);
+  return launch(app, custody, app.repository().root()).exit_status;
 }
 
 int merge_command(App& app) {

@@ -1,16 +1,31 @@
 #include "cli/commands/commands.hpp"
-#include "cli/launch.hpp"
+#include "cli/control.hpp"
+#include "cli/publishing.hpp"
 #include "cli/run_options.hpp"
 #include "cli/task_file.hpp"
 #include "cli/views/terminal.hpp"
+#include "cli/watch.hpp"
 #include "system/text.hpp"
 
 namespace ralph {
 namespace {
 
-// Paths that were given for this checkout now mean the same files in the feature's.
-void move_to_feature(App& app, const fs::path& folder) {
+// Paths that were given for this checkout now mean the same files in the other.
+void move_to_checkout(App& app, const fs::path& folder, const fs::path& task_file) {
   const fs::path root = app.repository().root();
+  if (!task_file.empty()) {
+    const fs::path real = fs::weakly_canonical(task_file);
+    app.config().set("prd", is_within(real, root) ? folder / real.lexically_relative(root) : real,
+                     app.config().layer_of("prd").value_or(Config::Layer::user_file));
+  }
+  if (const fs::path prompt = app.config().path("prompt", root); !prompt.empty()) {
+    app.config().set("prompt", prompt);
+  }
+  const fs::path here = folder / fs::current_path().lexically_relative(root);
+  app.move_to(fs::is_directory(here) ? here : folder);
+}
+
+void move_to_feature(App& app, const fs::path& folder) {
   if (!fs::exists(folder / ".git")) {
     require_usable(app.repository());
     const Preparation prepared(app, open_ledger(app));
@@ -18,25 +33,22 @@ void move_to_feature(App& app, const fs::path& folder) {
   } else if (Repository(folder).common_dir() != app.repository().common_dir()) {
     fail("{} belongs to another repository. Move it away, or choose another name for the feature.", folder.string());
   }
-  const fs::path task_file = app.config().path("prd", root);
-  if (!task_file.empty()) {
-    const fs::path real = fs::weakly_canonical(task_file);
-    app.config().set("prd", is_within(real, root) ? folder / real.lexically_relative(root) : real);
-  }
-  if (const fs::path prompt = app.config().path("prompt", root); !prompt.empty()) {
-    app.config().set("prompt", prompt);
-  }
-  const fs::path here = folder / fs::current_path().lexically_relative(root);
-  app.move_to(fs::is_directory(here) ? here : folder);
+  move_to_checkout(app, folder, app.config().path("prd", app.repository().root()));
   if (!app.config().flag("json")) {
     print_line("Working in " + folder.string());
   }
 }
 
+void move_to_mirror(App& app) {
+  require_usable(app.repository());
+  const std::unique_ptr<Ledger> ledger = open_ledger(app);
+  move_to_checkout(app, open_mirror(app, *ledger), ledger->file());
+}
+
 }  // namespace
 
 void repeat_last_run(App& app) {
-  const std::optional<fs::path> latest = app.store().latest_run();
+  const std::optional<fs::path> latest = store_to_watch(app.store()).latest_run();
   const std::string remembered = latest ? read_file(*latest / k_options_file).value_or("") : "";
   const Config given = app.config();
   const bool chooses_agent = given.layer_of("engine") == Config::Layer::command_line
@@ -45,8 +57,9 @@ void repeat_last_run(App& app) {
     const std::string option(entry.substr(0, entry.find('=')));
     const bool is_of_agent = contains({"engine", "model", "command", k_agent_line, k_passed_on}, option);
     if (given.layer_of(option) != Config::Layer::command_line && !(chooses_agent && is_of_agent)) {
-      app.config().add(option, {"", std::string(entry.substr(option.size() + 1)), "the last run's " + option,
-                                Config::Layer::command_line});
+      const std::string value(entry.substr(option.size() + 1));
+      app.config().add(option, {"", option == "prd" ? (app.repository().root() / value).string() : value,
+                                "the last run's " + option, Config::Layer::command_line});
     }
   }
 }
@@ -59,7 +72,18 @@ int run_backlog(App& app) {
   if (const std::optional<fs::path> folder = feature_folder(app)) {
     move_to_feature(app, *folder);
   }
-  const RunEnded ended = launch(app, origin);
+  std::optional<Custody> custody(std::in_place, app);
+  app.read_project_settings();
+  if (uses_mirror(app.config())) {
+    custody.reset();
+    move_to_mirror(app);
+    custody.emplace(app);
+  }
+  if (app.config().flag("watch")) {
+    return watch(app, *custody, origin);
+  }
+  const RunEnded ended = launch(app, *custody, origin);
+  custody.reset();
   const bool may_ask = ended.ending == Ending::incomplete && is_interactive() && !app.config().flag("json");
   if (may_ask && offer_to_merge(app) == 0 && open_ledger(app)->plan()->open().empty()) {
     return 0;

@@ -3,7 +3,6 @@
 #include "cli/checkout.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/task_file.hpp"
-#include "cli/views/run_log.hpp"
 #include "cli/views/terminal.hpp"
 #include "run/shelf.hpp"
 #include "run/workspace.hpp"
@@ -12,20 +11,16 @@
 namespace ralph {
 namespace {
 
-constexpr std::string_view k_undo_trailer = "Ralph-Undo";
-
 // The latest commit that landed the task, unless that has been undone since.
 std::optional<std::string> landing_of(const Git& git, const std::string& id) {
-  const std::string landed = fmt::format("{}: {}", k_task_trailer, one_line(id, 2000));
-  const std::string undone = fmt::format("{}: {}", k_undo_trailer, one_line(id, 2000));
-  for (const std::string& entry : git.paths({"log", "-z", "--no-show-signature", "--format=%H%n%B", "--fixed-strings",
-                                             "--grep=" + landed, "--grep=" + undone})) {
-    const std::vector<std::string_view> lines = split(entry, '\n');
-    if (std::ranges::count(lines, undone) > 0) {
+  for (const std::string& entry :
+       git.paths({"log", "-z", "--no-show-signature", "--format=%H%n%B", "--fixed-strings",
+                  "--grep=" + trailer(k_task_trailer, id), "--grep=" + trailer(k_undo_trailer, id)})) {
+    if (has_trailer(entry, k_undo_trailer, id)) {
       break;
     }
-    if (std::ranges::count(lines, landed) > 0) {
-      return std::string(lines[0]);
+    if (has_trailer(entry, k_task_trailer, id)) {
+      return entry.substr(0, entry.find('\n'));
     }
   }
   return std::nullopt;
@@ -52,7 +47,7 @@ void revert_work(const Git& git, const Ledger& ledger, const std::string& commit
 }  // namespace
 
 int undo_command(App& app) {
-  const Custody custody(app, [log = RunLog(app.config())](const Event& event) { log.observe_recovery(event); });
+  const Custody custody(app);
   const Git& git = app.repository().git();
   require_usable(app.repository());
   repeat_last_run(app);
@@ -77,10 +72,7 @@ int undo_command(App& app) {
   if (contains(ledger->committed_files(git), ledger->name())) {
     git.on_paths({"add"}, {ledger->name()});
   }
-  git({"commit", "--quiet", "--allow-empty", "--file=-"},
-      fmt::format("Revert \"{}\"\n\nThis reverts commit {}.\n\n{}: {}\n",
-                  split(app.repository().commit(*commit).message, '\n').at(0), *commit, k_undo_trailer,
-                  one_line(task.id, 2000)));
+  git({"commit", "--quiet", "--allow-empty", "--file=-"}, undo_message(app.repository().commit(*commit), task.id));
   print_line(fmt::format("Reverted {} and reopened {}.", commit->substr(0, 7), task.id));
   for (const Task& other : plan->tasks()) {
     if (other.state == TaskState::done && contains(other.depends_on, task.id)) {

@@ -18,7 +18,7 @@ OptionsBySpelling describe_options(po::options_description& description) {
   for (const OptionGroup& group : option_groups()) {
     for (const Option& option : group.options) {
       for (const std::string_view name : {option.name, option.alias}) {
-        if (!name.empty() && option.scope != Option::Scope::file) {
+        if (!name.empty() && !option.commands.empty()) {
           const std::string letter = name == option.name && option.letter != 0 ? std::string{',', option.letter} : "";
           description.add_options()((std::string(name) + letter).c_str(),
                                     new po::untyped_value(option.type == Option::Type::flag));

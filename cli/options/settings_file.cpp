@@ -62,9 +62,9 @@ private:
       fail("{}: there is no setting `{}`.{} `ralph help settings` lists them.", place_of(key), name,
            suggestion(name, setting_keys()));
     }
-    if (option->scope == Option::Scope::personal && m_layer == Config::Layer::project_file) {
-      fail("{}: a repository may not set `{}`. Move it to ~/.config/ralph/config.yaml, or give --{}.", place_of(key),
-           name, option->name);
+    const bool is_personal = option->scope == Option::Scope::personal || option->scope == Option::Scope::personal_file;
+    if (is_personal && m_layer == Config::Layer::project_file) {
+      fail("{}: a repository may not set `{}`. Move it to ~/.config/ralph/config.yaml.", place_of(key), name);
     }
     return *option;
   }

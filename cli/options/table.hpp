@@ -22,6 +22,7 @@ struct Option {
     command_line,
     file,
     personal,  // The command line and the user's own file, but not a repository's.
+    personal_file,
   };
 
   std::string_view name;  // With hyphens. The settings key has underscores.

@@ -71,6 +71,8 @@ public:
              Tone::good}};
   }
 
+  Text operator()(const TaskRefined& event) const { return {{about(event.task, "rewritten as a story"), Tone::good}}; }
+
   Text operator()(const TaskHeld& event) const {
     return {{about(event.task, fmt::format("{}: {}{}", word_for(event.hold), event.reason,
                                            event.branch.empty() ? "" : "; its work is on " + event.branch)),

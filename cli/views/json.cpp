@@ -29,11 +29,13 @@ Json record_json(const TaskRecord& task) {
   object["title"] = task.title;
   object["outcome"] = task.landed    ? "landed"
                       : task.running ? "running"
-                                     : std::string(word_for(task.held.value_or(TaskHeld()).hold));
+                      : task.held    ? std::string(word_for(task.held->hold))
+                                     : "open";
   object["attempts"] = task.attempt;
   object["seconds"] = std::max(task.ended - task.started, 0.0);
   object["commit"] = or_null(task.landed ? task.landed->commit : "");
   object["branch"] = or_null(task.landed ? task.landed->branch : task.held ? task.held->branch : "");
+  object["pull_request"] = or_null(task.landed ? task.landed->pull_request : "");
   object["checked"] = task.landed && task.landed->checked;
   object["reason"] = or_null(task.held ? task.held->reason : "");
   add_totals(object, task.totals);

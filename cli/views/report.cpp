@@ -42,6 +42,9 @@ void print_task(const TaskRecord& task, size_t id_width, double now) {
   facts.push_back(spending_of(task.totals));
   std::erase(facts, "");
   print_line("  " + join(facts, ", "), Tone::faint);
+  if (task.landed && !task.landed->pull_request.empty()) {
+    print_line("      " + one_line(task.landed->pull_request));
+  }
   if (task.held && !task.running) {
     print_line("      " + one_line(task.held->reason, 600));
     print_line("      " + next_step(*task.held), Tone::faint);
@@ -128,6 +131,8 @@ std::string next_step(const TaskHeld& task) {
     return work + "Resolve it with `ralph merge`.";
   case Hold::waiting:
     return work + "When that is out of the way, the next run lands it.";
+  case Hold::unconfirmed:
+    return fmt::format("It is pushed. Look at its CI, then `ralph retry {}`.", id);
   case Hold::interrupted:
     break;
   }

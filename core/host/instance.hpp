@@ -13,8 +13,9 @@ public:
   ~Instance() { m_entry.destroy(m_instance); }
 
 protected:
+  const void* extension(const char* id) const { return m_entry.extension == nullptr ? nullptr : m_entry.extension(id); }
   void* instance() const { return m_instance; }
-  const Functions& functions() const { return *static_cast<const Functions*>(m_entry.functions); }
+  const Functions& table() const { return *static_cast<const Functions*>(m_entry.functions); }
 
 private:
   const ralph_plugin& m_entry;

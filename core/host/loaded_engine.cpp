@@ -121,7 +121,7 @@ Outcome LoadedEngine::run(const Request& request, Session& session) const {
                             .usage = report_usage,
                             .concluded = report_concluded,
                             .finish = report_outcome};
-  functions().run(instance(), &lent, &calls);
+  table().run(instance(), &lent, &calls);
   if (bridge.failure) {
     std::rethrow_exception(bridge.failure);
   }

@@ -54,7 +54,7 @@ Backlog LoadedSource::list(std::string_view document) {
   Backlog backlog;
   const ralph_listing listing{&backlog, receive_backlog, receive_task};
   abi::checked(
-      [&](const ralph_error* error) { return functions().list(instance(), abi::text(document), &listing, error); });
+      [&](const ralph_error* error) { return table().list(instance(), abi::text(document), &listing, error); });
   return backlog;
 }
 
@@ -71,9 +71,70 @@ std::string LoadedSource::record(std::string_view document, const StateChange& c
   std::string changed;
   const ralph_output output = abi::output_to(changed);
   abi::checked([&](const ralph_error* error) {
-    return functions().record(instance(), abi::text(document), &lent, &output, error);
+    return table().record(instance(), abi::text(document), &lent, &output, error);
   });
   return changed;
+}
+
+template <class Functions>
+const Functions& LoadedSource::extension_functions(const char* id) const {
+  const auto* functions = static_cast<const Functions*>(extension(id));
+  if (functions == nullptr || functions->size < sizeof(Functions)) {
+    throw Error(std::string("the source does not have the extension ") + id);
+  }
+  return *functions;
+}
+
+const ralph_tracker& LoadedSource::tracker() const { return extension_functions<ralph_tracker>(RALPH_TRACKER); }
+
+const ralph_forge& LoadedSource::forge() const { return extension_functions<ralph_forge>(RALPH_FORGE); }
+
+std::string LoadedSource::story_form() const { return abi::copy(tracker().story_form); }
+
+std::string LoadedSource::set_up(const std::string& folder) {
+  std::string report;
+  const ralph_output output = abi::output_to(report);
+  abi::checked(
+      [&](const ralph_error* error) { return tracker().set_up(instance(), abi::text(folder), &output, error); });
+  return report;
+}
+
+void LoadedSource::refine(const std::string& id, const std::string& message) {
+  abi::checked(
+      [&](const ralph_error* error) { return tracker().refine(instance(), abi::text(id), abi::text(message), error); });
+}
+
+void LoadedSource::require_remote() {
+  abi::checked([&](const ralph_error* error) { return forge().serves(instance(), error); });
+}
+
+CiReport LoadedSource::ci(const std::string& commit) {
+  CiReport report;
+  uint32_t state = RALPH_CI_RUNNING;
+  const ralph_output log = abi::output_to(report.log);
+  abi::checked(
+      [&](const ralph_error* error) { return forge().ci(instance(), abi::text(commit), &state, &log, error); });
+  report.state = static_cast<CiReport::State>(std::min<uint32_t>(state, RALPH_CI_FAILED));
+  return report;
+}
+
+std::string LoadedSource::propose(const PullRequest& request) {
+  const ralph_pull_request lent{sizeof(ralph_pull_request),
+                                abi::text(request.task),
+                                abi::text(request.branch),
+                                abi::text(request.base),
+                                abi::text(request.title),
+                                abi::text(request.body),
+                                request.draft};
+  std::string url;
+  const ralph_output output = abi::output_to(url);
+  abi::checked([&](const ralph_error* error) { return forge().propose(instance(), &lent, &output, error); });
+  return url;
+}
+
+void LoadedSource::merge(const std::string& branch, const std::string& commit) {
+  abi::checked(
+      [&](const ralph_error* error) { return forge().merge(instance(), abi::text(branch), abi::text(commit), error); });
 }
 
 }  // namespace ralph

@@ -16,7 +16,7 @@ public:
     const ralph_notification lent{sizeof(ralph_notification), abi::text(notification.type),
                                   abi::text(notification.summary), abi::text(notification.json),
                                   notification.needs_person};
-    abi::checked([&](const ralph_error* error) { return functions().notify(instance(), &lent, error); });
+    abi::checked([&](const ralph_error* error) { return table().notify(instance(), &lent, error); });
   }
 };
 
@@ -27,7 +27,7 @@ public:
   std::optional<double> price(const Usage& usage) const override {
     const ralph_usage lent = abi::lend(usage);
     double usd = 0;
-    return functions().price(instance(), &lent, &usd) && usd >= 0 ? std::optional(usd) : std::nullopt;
+    return table().price(instance(), &lent, &usd) && usd >= 0 ? std::optional(usd) : std::nullopt;
   }
 };
 

@@ -28,8 +28,8 @@ public:
   std::unique_ptr<Notifier> notifier(const std::string& name);
   std::unique_ptr<CostModel> cost_model(const std::string& name);
 
-  // What plugins that wait are told from now on.
-  void set_stopping(bool stopping) { m_stopping = stopping; }
+  // Plugins that wait give up from now on.
+  void tell_to_stop() { m_stopping = true; }
 
   // The environment variables that belong to the instances made so far.
   Strings secrets() const;

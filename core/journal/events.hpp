@@ -25,6 +25,7 @@ enum class Hold {
   interrupted,  // The run ended first.
   conflict,     // Finished, but it conflicts with what has landed.
   waiting,      // Finished and checked, but something of the person's is in the way.
+  unconfirmed,  // Pushed, but its CI never appeared or never ended.
 };
 
 enum class CheckResult { passed, failed, excused, cancelled };
@@ -32,8 +33,8 @@ enum class CheckResult { passed, failed, excused, cancelled };
 enum class Ending { finished, nothing_open, incomplete, limit, stopped, interrupted, error, crashed };
 
 // The words for each enumeration, in the order of its values.
-constexpr std::array<std::string_view, 5> words_for(Hold /*value*/) {
-  return {"failed", "blocked", "interrupted", "conflict", "waiting"};
+constexpr std::array<std::string_view, 6> words_for(Hold /*value*/) {
+  return {"failed", "blocked", "interrupted", "conflict", "waiting", "unconfirmed"};
 }
 constexpr std::array<std::string_view, 4> words_for(CheckResult /*value*/) {
   return {"passed", "failed", "excused", "cancelled"};
@@ -216,8 +217,10 @@ struct LandingStarted {
   std::string branch{};
   std::string previous{};
   std::string commit{};
-  bool checked = false;  // Some check passed on it.
-  RALPH_FIELDS(task, branch, previous, commit, checked)
+  bool checked = false;      // Some check passed on it.
+  bool provisional = false;  // The task is not done merely because the branch has moved.
+  std::string ref{};         // The ref that shows whether it has, if that is not the local branch.
+  RALPH_FIELDS(task, branch, previous, commit, checked, provisional, ref)
 };
 
 struct TaskLanded {
@@ -227,7 +230,15 @@ struct TaskLanded {
   std::string branch{};
   std::string commit{};
   bool checked = false;
-  RALPH_FIELDS(task, title, branch, commit, checked)
+  std::string pull_request{};
+  RALPH_FIELDS(task, title, branch, commit, checked, pull_request)
+};
+
+// A rough task was rewritten as a story. It is still open.
+struct TaskRefined {
+  static constexpr std::string_view k_type = "task_refined";
+  std::string task{};
+  RALPH_FIELDS(task)
 };
 
 struct WaitStarted {
@@ -261,9 +272,10 @@ struct RunEnded {
   RALPH_FIELDS(ending, reason, exit_status)
 };
 
-using EventBody = std::variant<RunStarted, BacklogRead, TaskStarted, AttemptStarted, AgentStarted, AgentSaid,
-                               ToolCalled, AgentEnded, WorkSaved, CheckStarted, CheckEnded, AttemptFailed,
-                               LandingStarted, TaskLanded, TaskHeld, WaitStarted, Steered, Notice, RunEnded>;
+using EventBody =
+    std::variant<RunStarted, BacklogRead, TaskStarted, AttemptStarted, AgentStarted, AgentSaid, ToolCalled, AgentEnded,
+                 WorkSaved, CheckStarted, CheckEnded, AttemptFailed, LandingStarted, TaskLanded, TaskRefined, TaskHeld,
+                 WaitStarted, Steered, Notice, RunEnded>;
 
 struct Event {
   double time = 0;  // Seconds since the epoch.

@@ -191,6 +191,13 @@ void RunState::on(const TaskLanded& event) {
   task.saved.reset();
 }
 
+void RunState::on(const TaskRefined& event) {
+  TaskRecord& task = record_of(event.task);
+  task.running = false;
+  task.ended = m_last_event;
+  task.held.reset();
+}
+
 void RunState::on(const TaskHeld& event) {
   TaskRecord& task = record_of(event.task);
   task.running = false;

@@ -108,6 +108,7 @@ private:
   void on(const AttemptFailed& event);
   void on(const LandingStarted& event);
   void on(const TaskLanded& event);
+  void on(const TaskRefined& event);
   void on(const TaskHeld& event);
   void on(const WaitStarted& event) { m_wait = event; }
   void on(const Steered& event) { m_steering = event.state; }

@@ -41,6 +41,24 @@ double total_usd(const std::vector<Spend>& usage) {
 
 }  // namespace
 
+std::optional<Failure> lack_of_claim(const Reply& reply, const Site& site, bool ticked_itself) {
+  const auto verdict = reply.signals.verdict;
+  if (reply.failure) {
+    return reply.failure;
+  }
+  if (verdict == Signals::Verdict::blocked) {
+    const std::string& reason = reply.signals.reason;
+    return Failure::final(Hold::blocked,
+                          (reason.empty() ? "the agent gave no reason" : reason) + site.denial_hint(reason));
+  }
+  if (verdict == Signals::Verdict::done || verdict == Signals::Verdict::already_done || ticked_itself) {
+    return std::nullopt;
+  }
+  return Failure{
+      "the agent stopped without saying that the task is done" + site.denial_hint(reply.message),
+      trim(reply.message).empty() ? "" : "Its last words were:\n\n" + fenced(tail_of(trim(reply.message), 1500))};
+}
+
 void require_engines(Engines& engines, const Budget& budget, const Plan& plan) {
   for (const EngineChoice& choice : engines.all_choices(plan)) {
     const Descriptor& plugin = engines.get(choice.engine).plugin;
@@ -179,6 +197,9 @@ Outcome Agents::run_once(const Assignment& assignment, const EngineChoice& choic
   const auto unpriced = std::ranges::find_if(ended.usage, [](const Spend& spend) { return !spend.cost_usd; });
   if (m_budget.is_limited() && unpriced != ended.usage.end()) {
     refuse_budget(fmt::format("{} used `{}`, whose price is unknown", choice.engine, unpriced->model));
+  }
+  if (m_budget.is_limited() && ended.usage.empty() && outcome.kind == Outcome::Kind::finished) {
+    refuse_budget(choice.engine + " reported no usage");
   }
   return outcome;
 }

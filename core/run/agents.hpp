@@ -24,6 +24,9 @@ struct Reply {
   Signals signals{};
 };
 
+// Why the reply is no claim that the assignment is done.
+std::optional<Failure> lack_of_claim(const Reply& reply, const Site& site, bool ticked_itself = false);
+
 // Gets an assignment done by some agent, through usage limits and outages. Any thread may call it.
 class Agents {
 public:
@@ -31,6 +34,8 @@ public:
 
   // Throws Halt if the run ends first, its budget is spent, or the engine needs a person.
   Reply ask(const Assignment& assignment);
+
+  double spent_on(const std::string& task) const { return m_budget.spent_on(task); }
 
   // Throws Halt if no agent may be started any more.
   void check_run_goes_on() const;

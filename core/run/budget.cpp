@@ -38,6 +38,7 @@ void Budget::charge(const std::string& task, double usd) {
 }
 
 double Budget::spent_on(const std::string& task) const {
+  const std::lock_guard lock(m_mutex);
   const auto found = m_spent_by_task.find(task);
   return found == m_spent_by_task.end() ? 0 : found->second;
 }

@@ -21,6 +21,7 @@ public:
 
   void charge(const std::string& task, double usd);
 
+  double spent_on(const std::string& task) const;
   bool run_is_spent() const { return m_spent_all.stop_requested(); }
   bool task_is_spent(const std::string& task) const;
 
@@ -30,12 +31,10 @@ public:
   std::stop_token when_run_is_spent() const { return m_spent_all.get_token(); }
 
 private:
-  double spent_on(const std::string& task) const;
-
   double m_run_limit;
   double m_task_limit;
   std::vector<std::unique_ptr<CostModel>> m_cost_models;
-  mutable std::mutex m_mutex;
+  mutable std::recursive_mutex m_mutex;
   double m_spent = 0;
   std::map<std::string, double> m_spent_by_task;
   std::stop_source m_spent_all;

@@ -1,7 +1,5 @@
 #include "run/delivery.hpp"
 
-#include <algorithm>
-
 #include "run/shelf.hpp"
 #include "run/workspace.hpp"
 #include "system/text.hpp"
@@ -9,10 +7,10 @@
 namespace ralph {
 
 Delivery::Delivery(Run& run, Workspace& workspace, const Backlog& backlog, const Task& task)
-    : m_run(run), m_workspace(workspace), m_backlog(backlog), m_task(task) {}
+    : m_run(run), m_workspace(workspace), m_backlog(backlog), m_task(task), m_landing(run, workspace, task) {}
 
-std::vector<Check> Delivery::checks() const {
-  return checks_for(m_run.options, m_backlog, m_task, m_run.checks.detected(m_run.policies, m_workspace.folder()));
+std::vector<Check> Delivery::checks_of(const Task& task) const {
+  return checks_for(m_run.options, m_backlog, task, m_run.checks.detected(m_run.policies, m_workspace.folder()));
 }
 
 std::optional<Failure> Delivery::precheck(const std::string& work) {
@@ -26,8 +24,21 @@ std::optional<Failure> Delivery::precheck(const std::string& work) {
 }
 
 std::optional<Failure> Delivery::deliver(const std::string& work, const Papers& papers) {
+  const std::optional<Failure> failure = land(work, papers);
+  return failure ? failure : confirm(papers);
+}
+
+std::optional<Failure> Delivery::take_over(const std::string& commit, const Papers& papers) {
+  m_landing.take_over(commit);
+  return confirm(papers);
+}
+
+std::optional<Failure> Delivery::land(const std::string& work, const Papers& papers) {
   while (!m_run.stop.stop_requested()) {
     const Arrival arrival = queue_once(work, papers);
+    if (const auto* refused = std::get_if<Refused>(&arrival)) {
+      throw Halt(Ending::error, refused->reason);
+    }
     if (const auto* failure = std::get_if<Failure>(&arrival)) {
       m_report = {};
       return *failure;
@@ -62,112 +73,90 @@ Arrival Delivery::queue_once(const std::string& work, const Papers& papers) {
   }
   ticket.offer(*candidate);
   if (m_report.commit != *candidate) {
-    m_report = m_run.checks.examine(m_run, m_workspace, m_task.id, checks(), ticket.token());
+    m_report = m_run.checks.examine(m_run, m_workspace, m_task.id, checks_of(papers.reverts ? Task() : m_task),
+                                    ticket.token());
   }
   // Until those ahead have landed, a failure may be theirs.
-  const Commit commit = m_run.repository.commit(*candidate);
   if (!ticket.wait_for_turn()) {
     m_report = {};
     return Overtaken();
   }
+  const Commit commit = m_run.repository.commit(*candidate);
   const std::string tip = destination.tip(m_task);
-  if (!stands_on(commit, tip)) {
-    return Overtaken();
+  if (!m_report.failed.empty() || (is_empty(*candidate) && !is_empty(work) && !papers.reverts)) {
+    if (!m_landing.stands_on(commit, tip)) {
+      return Overtaken();
+    }
+    if (std::optional<Failure> failure = m_run.checks.blame(m_run, m_workspace, m_task.id, m_report, tip)) {
+      return *failure;
+    }
+    if (is_empty(*candidate) && !is_empty(work) && !papers.reverts) {
+      return Failure{"all that it changes has landed with other work",
+                     "If that completes the task, change nothing and report it as already done."};
+    }
   }
-  if (is_empty(*candidate) && !is_empty(work)) {
-    return Failure{"all that it changes has landed with other work",
-                   "If that completes the task, change nothing and report it as already done."};
-  }
-  if (std::optional<Failure> failure = m_run.checks.blame(m_run, m_workspace, m_task.id, m_report, tip)) {
-    return *failure;
-  }
-  Arrival arrival = land(commit, papers);
+  Arrival arrival = m_landing.move_branch(commit, !m_report.passed.empty(), papers);
   if (std::holds_alternative<std::monostate>(arrival)) {
+    if (destination.queue() != nullptr) {
+      m_run.checks.landed(m_report, m_landing.started().commit);
+      m_run.checks.learn_from(m_run.policies, m_workspace.folder());
+    }
     ticket.landed();
   }
   return arrival;
 }
 
-// The task file and the progress file aside.
-bool Delivery::stands_on(const Commit& candidate, const std::string& tip) const {
-  return candidate.parent == tip
-         || std::ranges::all_of(m_run.repository.git().changes("diff-tree", {candidate.parent, tip}),
-                                [&](const Change& change) { return m_run.ledger.is_record(change.path); });
-}
-
-Arrival Delivery::land(const Commit& candidate, const Papers& papers) {
-  const Ledger& ledger = m_run.ledger;
-  const bool is_chore = m_task.id.empty();
-  m_run.destination.verify(m_run);
-  const auto lock = ledger.hold();
-  if (m_workspace.is_checkout()) {
-    m_workspace.bookkeeping().enforce();
-  } else {
-    m_workspace.bookkeeping().forget();
-  }
-  const std::shared_ptr<const Plan> plan = ledger.plan_patiently(m_run.stop);
-  const Task* listed = plan->find(m_task.id);
-  if (!is_chore && (listed == nullptr || listed->state == TaskState::cancelled)) {
-    return Failure::final(Hold::waiting, "the task is no longer open in " + ledger.name());
-  }
-  const std::string tip = m_run.destination.tip(m_task);
-  if (!stands_on(candidate, tip)) {
-    return Overtaken();
-  }
-
-  StateChange done{m_task.id, TaskState::done, papers.started_at, static_cast<int64_t>(epoch_seconds())};
-  std::vector<Edit> in_commit;
-  std::vector<Edit> in_place;
-  for (Edit& edit : is_chore ? ledger.as_they_are() : ledger.tick(done, m_task.title, papers.notes)) {
-    const bool is_committed = contains(m_run.destination.files_in_commit(), ledger.name_of(edit.file));
-    (is_committed ? in_commit : in_place).push_back(std::move(edit));
-  }
-  LandingStarted landing{
-      .task = m_task.id, .commit = seal(candidate, tip, in_commit), .checked = !m_report.passed.empty()};
-  m_run.destination.address(m_task, landing);
-  m_run.journal.record(landing);
-  m_is_landing = true;
-  if (Arrival arrival = m_run.destination.advance(m_workspace, landing, in_commit); arrival.index() != 0) {
-    m_is_landing = false;
-    m_workspace.bookkeeping().put_back();
-    return arrival;
-  }
-
-  m_workspace.bookkeeping().forget();
-  std::ranges::for_each(in_place, &Edit::apply);
-  m_run.checks.landed(m_report, landing.commit);
-  m_run.checks.learn_from(m_run.policies, m_workspace.folder());
-  if (!is_chore) {
-    if (ledger.file().empty()) {
-      done.commit = landing.commit;
-      ledger.record(done);
+std::optional<Failure> Delivery::confirm(const Papers& papers) {
+  Destination& destination = m_run.destination;
+  const std::string note = summary(papers);
+  m_is_pushed = destination.confirms() && destination.queue() != nullptr;
+  const Confirmation confirmation =
+      destination.confirms() ? destination.confirm(m_run, m_task, m_landing.started(), note) : Confirmation();
+  const std::optional<Failure>& failure = confirmation.failure;
+  if (failure && failure->hold == Hold::unconfirmed && m_landing.is_ticked()) {
+    m_run.journal.warn(fmt::format("[{}] {}", one_line(m_task.id, 60), failure->reason));
+  } else if (failure) {
+    if (m_is_pushed && failure->hold == Hold::failed) {
+      revert(failure->reason);
     }
-    release_branch(m_run.repository, papers.held_branch);
-    m_run.journal.record(TaskLanded{m_task.id, m_task.title, landing.branch, landing.commit, landing.checked});
+    return failure;
   }
-  return {};
+  m_landing.conclude(papers, note, confirmation.pull_request);
+  m_is_pushed = false;
+  return std::nullopt;
 }
 
-// The commit that lands: the checked tree with the edits, on the tip, signed if the repository signs.
-std::string Delivery::seal(const Commit& candidate, const std::string& tip, const std::vector<Edit>& edits) {
+// At once, and not after the last attempt, so that other workers never build on red.
+void Delivery::revert(const std::string& reason) {
+  const Commit landed = m_run.repository.commit(m_landing.started().commit);
   const Git& git = m_workspace.git();
-  std::string tree = candidate.tree;
-  if (!edits.empty()) {
-    m_workspace.reset_to(candidate.id);
-    m_workspace.now_holds_more();
-    Strings names;
-    for (const Edit& edit : edits) {
-      const fs::path file = m_workspace.folder() / names.emplace_back(m_run.ledger.name_of(edit.file));
-      replace_file(file, edit.after);
-      if (edit.before) {
-        fs::permissions(file, fs::status(edit.file).permissions());
-      }
-    }
-    git({"update-index", "--add", "-z", "--stdin"}, nul_separated(names));
-    tree = git({"write-tree"});
+  m_workspace.reset_to(landed.id);
+  m_workspace.now_holds_more();
+  git({"revert", "--no-commit", landed.id});
+  git.on_paths({"restore", "--staged", "--worktree", "--source=" + landed.id}, m_run.destination.files_in_commit());
+  const std::string work = git({"commit-tree", "-p", landed.id, git({"write-tree"})}, undo_message(landed, m_task.id));
+  m_workspace.clear_the_way();
+  if (const std::optional<Failure> failure = land(work, {.reverts = true})) {
+    throw Halt(Ending::error, fmt::format("{}, and it could not be reverted: {}. Revert or repair it by hand.", reason,
+                                          failure->reason));
   }
-  const char* signing = m_run.repository.config_is_true("commit.gpgsign") ? "--gpg-sign" : "--no-gpg-sign";
-  return git({"commit-tree", signing, "-p", tip, tree}, candidate.message);
+  m_is_pushed = false;
+  m_run.journal.note(fmt::format("[{}] reverted {}", one_line(m_task.id, 60), landed.id.substr(0, 7)));
+}
+
+std::string Delivery::summary(const Papers& papers) const {
+  if (!m_run.destination.confirms() && !m_run.ledger.file().empty()) {
+    return {};
+  }
+  const std::string base = m_run.repository.commit(m_landing.started().commit).parent;
+  const double cost = m_run.agents.spent_on(m_task.id);
+  return section("Acceptance criteria", bullets(m_task.criteria))
+         + section("Changes",
+                   fenced(tail_of(
+                       m_run.repository.git()({"diff-tree", "-r", "--stat", base, m_landing.started().commit}), 4000)))
+         + section("Checks that passed", m_report.passed.empty() ? "None." : fenced(join(m_report.passed, "\n")))
+         + section("Notes", bullets(papers.notes))
+         + section("Cost", cost > 0 ? fmt::format("${:.2f}", cost) : "Not known.");
 }
 
 }  // namespace ralph

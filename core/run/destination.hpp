@@ -8,8 +8,18 @@ namespace ralph {
 // The branch moved first, so the work must be rebased and checked again.
 struct Overtaken {};
 
+// The branch did not move, and will not for any task.
+struct Refused {
+  std::string reason;
+};
+
 // Nothing stood in the way, or what did.
-using Arrival = std::variant<std::monostate, Overtaken, Failure>;
+using Arrival = std::variant<std::monostate, Overtaken, Failure, Refused>;
+
+struct Confirmation {
+  std::optional<Failure> failure{};
+  std::string pull_request{};  // Where the work waits to be merged.
+};
 
 // Where finished work lands. Any thread may call it.
 class Destination {
@@ -34,11 +44,19 @@ public:
   // The task file and the progress file, as far as they are part of the commit that lands.
   virtual Strings files_in_commit() const { return {}; }
 
-  // Sets `branch` and `previous`.
+  // Sets `branch`, `previous` and, if that is not the local branch, `ref`.
   virtual void address(const Task& task, LandingStarted& landing) = 0;
 
   // Moves the branch. `edits` are those that the commit holds; afterwards the checkout's files must have them.
   virtual Arrival advance(Workspace& workspace, const LandingStarted& landing, const std::vector<Edit>& edits) = 0;
+
+  // Whether something outside, such as CI, has a say after the branch has moved; and waits for that. `summary` is
+  // Markdown about the work.
+  virtual bool confirms() const { return false; }
+  virtual Confirmation confirm(Run& /*run*/, const Task& /*task*/, const LandingStarted& /*landing*/,
+                               const std::string& /*summary*/) {
+    return {};
+  }
 };
 
 }  // namespace ralph

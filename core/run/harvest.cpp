@@ -9,6 +9,8 @@
 namespace ralph {
 namespace {
 
+constexpr std::array<const char*, 4> k_commit_hooks{"pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"};
+
 Strings refused_paths(const std::vector<Refusal>& refusals, Refusal::Kind kind) {
   Strings paths;
   for (const Refusal& refusal : refusals) {
@@ -109,15 +111,14 @@ void screen(const Workspace& workspace, Harvest& result) {
 bool has_commit_hooks(const Workspace& workspace) {
   const auto is_present = [&](const char* hook) { return fs::exists(hooks_folder(workspace) / hook); };
   const auto is_hook_setting = [](const Setting& entry) { return entry.key.starts_with("hook."); };
-  return std::ranges::any_of(std::array{"pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"}, is_present)
+  return std::ranges::any_of(k_commit_hooks, is_present)
          || std::ranges::any_of(workspace.ground().repository.config().entries, is_hook_setting);
 }
 
 // Hooks that an agent can edit are confined as it is. Others are the person's own, but may not push unchecked work.
 Program commit_with_hooks(Workspace& workspace, const Strings& arguments) {
   Site site = workspace.site();
-  const fs::path hooks = fs::weakly_canonical(hooks_folder(workspace) / "pre-commit");
-  if (!is_within(hooks, workspace.folder()) || is_within(hooks, workspace.repository().common_dir())) {
+  if (std::ranges::none_of(k_commit_hooks, [&](const char* hook) { return is_editable_hook(workspace, hook); })) {
     site.sandbox.reset();
   }
   const Program commit = workspace.git().with_hooks(arguments);
@@ -131,6 +132,12 @@ fs::path hooks_folder(const Workspace& workspace) {
   const std::string configured = repository.config().get("core.hookspath");
   return configured.empty() ? repository.common_dir() / "hooks"
                             : workspace.folder() / expand_path(configured).value_or("");
+}
+
+bool is_editable_hook(const Workspace& workspace, const char* name) {
+  const fs::path hook = fs::weakly_canonical(hooks_folder(workspace) / name);
+  return fs::exists(hook) && is_within(hook, workspace.folder())
+         && !is_within(hook, workspace.repository().common_dir());
 }
 
 Harvest harvest(Workspace& workspace, const std::string& base) {

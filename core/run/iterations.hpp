@@ -26,20 +26,22 @@ public:
     return m_fixed.value_or(m_automatic);
   }
 
-  bool take() {
-    const size_t most = limit();
+  // Both throw Halt if none is left.
+  void require_one() const {
     const std::lock_guard lock(m_mutex);
-    const bool is_left = most == 0 || m_taken < most;
-    m_taken += is_left ? 1 : 0;
-    return is_left;
+    if (limit() > 0 && m_taken >= limit()) {
+      throw Halt(Ending::limit, "the limit of " + count_of(limit(), "iteration") + " is reached (--max-iterations)");
+    }
   }
 
-  Halt exhausted() const {
-    return {Ending::limit, "the limit of " + count_of(limit(), "iteration") + " is reached (--max-iterations)"};
+  void take() {
+    const std::lock_guard lock(m_mutex);
+    require_one();
+    ++m_taken;
   }
 
 private:
-  mutable std::mutex m_mutex;
+  mutable std::recursive_mutex m_mutex;
   std::optional<size_t> m_fixed;
   size_t m_automatic = 20;
   size_t m_taken = 0;

@@ -31,6 +31,7 @@ public:
   // `file` is empty for a source that keeps its tasks itself.
   Ledger(std::unique_ptr<Source> source, std::string source_name, const fs::path& file, const fs::path& root);
 
+  Source& source() const { return *m_source; }
   const std::string& source_name() const { return m_source_name; }
   const fs::path& file() const { return m_file; }
   const fs::path& progress_file() const { return m_progress_file; }

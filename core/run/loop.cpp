@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "run/claims.hpp"
 #include "system/text.hpp"
 
 namespace ralph {
@@ -19,7 +20,7 @@ Loop::Loop(Run& run, std::stop_source stop, const std::vector<TaskHeld>& held)
       m_stop(std::move(stop)),
       m_iterations(run.options.max_iterations),
       m_deadline(deadline_after(run.options.max_time)),
-      m_standing{.only = run.options.only, .parallel = run.options.slots > 1},
+      m_standing{.set_aside = run.options.passed_over, .only = run.options.only, .parallel = run.options.slots > 1},
       m_slots(run.options.slots) {
   const std::shared_ptr<const Plan> plan = run.ledger.plan();
   for (const TaskHeld& task : held) {
@@ -81,7 +82,9 @@ void Loop::work() {
       if (m_halt || !has_more) {
         return;
       }
-      guarded([&] { close_workspaces(); });
+      if (m_paused) {
+        guarded([&] { close_workspaces(); });
+      }
     }
     await_messages();
   }
@@ -91,7 +94,7 @@ void Loop::work() {
 void Loop::reopen_stale_tasks() {
   const std::shared_ptr<const Plan> plan = m_run.ledger.plan();
   for (const Task& task : plan->tasks()) {
-    if (task.state == TaskState::started && !m_run.ledger.file().empty()) {
+    if (task.state == TaskState::started && !m_run.ledger.file().empty() && m_run.claims == nullptr) {
       m_run.ledger.record({task.id, TaskState::open});
       m_run.ledger.log_activity(task.id, "reset", "it was left in progress");
       m_run.journal.note(fmt::format("Reopened {}, which was left in progress.", one_line(task.id)));
@@ -127,40 +130,111 @@ void Loop::announce(const Plan& plan) {
   }
 }
 
-// Returns whether it started a task.
+// Returns whether there is anything to wait for.
 bool Loop::fill_slots() {
-  bool started = false;
-  for (size_t slot = 0; slot < m_slots.size(); ++slot) {
-    if (m_slots[slot].worker.joinable()) {
-      continue;
-    }
-    const std::shared_ptr<const Plan> plan = started ? m_plan : read_plan();
-    const Task* task = plan->next(m_standing);
-    if (task == nullptr) {
-      break;
-    }
-    const auto held = m_held.find(task->id);
-    const auto earlier =
-        held != m_held.end() && held->second.title == task->title ? std::optional(held->second) : std::nullopt;
-    if (!(earlier && earlier->finished)) {
-      m_run.agents.check_run_goes_on();
-      if (!m_iterations.take()) {
-        throw m_iterations.exhausted();
-      }
-    }
-    start(slot, plan, *task, earlier);
-    started = true;
+  if (m_standing.running.size() == m_slots.size()) {
+    return true;
   }
-  return started;
+  Standing standing = m_standing;
+  if (m_run.ledger.file().empty()) {  // A service's list can lag behind a write.
+    standing.set_aside.insert(m_landed.begin(), m_landed.end());
+  }
+  if (m_run.claims != nullptr) {
+    TaskIds others = m_run.claims->held_by_others(*m_plan);
+    standing.running.merge(others);
+  }
+  read_plan();
+  for (size_t slot = 0; slot < m_slots.size(); ++slot) {
+    if (!m_slots[slot].worker.joinable()) {
+      const std::optional<TaskRun::Start> picked = pick(standing);
+      if (!picked) {
+        break;
+      }
+      start(slot, *picked);
+    }
+  }
+  return std::ranges::any_of(m_plan->open(standing), [&](const Task* task) {
+    return standing.running.contains(task->id) && !standing.set_aside.contains(task->id);
+  });
 }
 
-void Loop::start(size_t slot, const std::shared_ptr<const Plan>& plan, const Task& task,
-                 std::optional<TaskHeld> earlier) {
+// `standing` also counts the tasks of other workers as running.
+std::optional<TaskRun::Start> Loop::pick(Standing& standing) {
+  while (const Task* task = m_plan->next(standing)) {
+    if (task->is_rough && m_refined.contains(task->id)) {  // Its source has not caught up.
+      standing.set_aside.insert(task->id);
+      continue;
+    }
+    standing.running.insert(task->id);
+    if (start_of(*task).needs_iteration()) {
+      m_run.agents.check_run_goes_on();
+      m_iterations.require_one();
+    }
+    if (std::optional<TaskRun::Start> picked =
+            m_run.claims == nullptr ? start_of(*task) : claim(std::string(task->id))) {
+      if (picked->needs_iteration()) {
+        m_iterations.take();
+      }
+      return picked;
+    }
+    TaskIds others = m_run.claims->held_by_others(*m_plan);
+    standing.running.merge(others);
+    read_plan();
+  }
+  return std::nullopt;
+}
+
+TaskRun::Start Loop::start_of(const Task& task) const {
+  const auto held = m_held.find(task.id);
+  return {m_plan, task,
+          held != m_held.end() && held->second.title == task.title ? std::optional(held->second) : std::nullopt};
+}
+
+std::optional<TaskRun::Start> Loop::claim(const std::string& id) {
+  const std::optional<std::string> pushed = m_run.claims->take(id);
+  if (!pushed) {
+    return std::nullopt;
+  }
+  if (m_run.ledger.file().empty()) {
+    m_run.ledger.record(
+        {.id = id, .state = TaskState::started, .note = "Taken by the worker " + m_run.claims->worker() + "."});
+  }
+  const Task* task = read_plan()->find(id);
+  if (task == nullptr || std::ranges::count(m_plan->open(m_standing), task) == 0) {
+    m_run.claims->release(id);
+    return std::nullopt;
+  }
+  TaskRun::Start picked = start_of(*task);
+  picked.pushed = *pushed;
+  return picked;
+}
+
+void Loop::give_up_claim(const Report& report) {
+  const std::optional<TaskHeld>& held = report.result.held;
+  const bool is_failure = held && held->hold != Hold::interrupted;
+  if (held && m_run.ledger.file().empty() && (is_failure || (report.result.halt && !report.result.is_pushed))) {
+    try {
+      m_run.ledger.record({.id = report.task,
+                           .state = TaskState::open,
+                           .note = fmt::format("Put down ({}): {}.", word_for(held->hold), held->reason),
+                           .failed = is_failure});
+    } catch (const Error& error) {
+      m_run.journal.warn(error.what());
+    }
+  }
+  if (report.result.is_pushed && m_run.ledger.file().empty()) {
+    m_run.claims->let_expire(report.task);
+  } else {
+    m_run.claims->release(report.task);
+  }
+}
+
+void Loop::start(size_t slot, const TaskRun::Start& start) {
   Workspace& workspace = workspace_of(slot);
-  m_slots[slot].worker = std::jthread([this, slot, plan, &task, &workspace, earlier = std::move(earlier)] {
-    post(Report{slot, task.id, TaskRun(m_run, workspace, m_iterations, plan, task, earlier).run()});
+  m_slots[slot].worker = std::jthread([this, slot, &workspace, start] {
+    post(Report{slot, start.task.id, start.task.is_rough, TaskRun(m_run, workspace, m_iterations, start).run()});
   });
-  m_standing.running.insert(task.id);
+  m_standing.running.insert(start.task.id);
 }
 
 Workspace& Loop::workspace_of(size_t slot) {
@@ -199,8 +273,9 @@ void Loop::post(Message message) {
 
 void Loop::await_messages() {
   const bool has_free_slot = m_standing.running.size() < m_slots.size() && !m_halt && !m_paused;
+  const Seconds reread = m_run.claims == nullptr ? k_reread_interval : m_run.claims->poll_interval();
   std::unique_lock lock(m_mutex);
-  m_posted.wait_until(lock, std::min(m_deadline, deadline_after(has_free_slot ? k_reread_interval : Seconds(3600))),
+  m_posted.wait_until(lock, std::min(m_deadline, deadline_after(has_free_slot ? reread : Seconds(3600))),
                       [&] { return !m_messages.empty(); });
   std::deque<Message> messages = std::exchange(m_messages, {});
   lock.unlock();
@@ -217,20 +292,23 @@ void Loop::await_messages() {
 void Loop::take(Report& report) {
   m_slots[report.slot].worker.join();
   m_standing.running.erase(report.task);
-  const auto& [held, cause] = report.result;
+  const auto& [held, is_pushed, cause] = report.result;
   if (held) {
     m_held[report.task] = *held;
     m_standing.set_aside.insert(report.task);
     m_failures_in_a_row += held->hold == Hold::failed ? 1 : 0;
   } else if (!cause) {
     m_held.erase(report.task);
-    m_landed.insert(report.task);
+    (report.was_rough ? m_refined : m_landed).insert(report.task);
     m_failures_in_a_row = 0;
   }
   if (cause) {
     halt(*cause);
   } else if (m_failures_in_a_row >= k_most_failures_in_a_row && m_plan->next(m_standing) != nullptr) {
     halt({Ending::incomplete, fmt::format("{} tasks failed in a row", m_failures_in_a_row)});
+  }
+  if (m_run.claims != nullptr) {
+    give_up_claim(report);
   }
 }
 
@@ -280,8 +358,9 @@ RunEnded Loop::ending() const {
   if (left.empty()) {
     return {Ending::finished, "", 0};
   }
-  const bool any_failed = std::ranges::any_of(
-      m_standing.set_aside, [&](const std::string& id) { return m_held.at(id).hold != Hold::interrupted; });
+  const bool any_failed = std::ranges::any_of(m_standing.set_aside, [&](const std::string& id) {
+    return m_held.contains(id) && m_held.at(id).hold != Hold::interrupted;
+  });
   return {cause, reason, cause == Ending::interrupted ? 130 : cause == Ending::incomplete || any_failed ? 1 : 3};
 }
 

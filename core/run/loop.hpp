@@ -32,6 +32,7 @@ private:
   struct Report {
     size_t slot;
     std::string task;
+    bool was_rough;
     TaskRun::Result result;
   };
 
@@ -47,7 +48,11 @@ private:
   void announce(const Plan& plan);
   void reopen_stale_tasks();
   bool fill_slots();
-  void start(size_t slot, const std::shared_ptr<const Plan>& plan, const Task& task, std::optional<TaskHeld> earlier);
+  std::optional<TaskRun::Start> pick(Standing& standing);
+  std::optional<TaskRun::Start> claim(const std::string& id);
+  TaskRun::Start start_of(const Task& task) const;
+  void start(size_t slot, const TaskRun::Start& start);
+  void give_up_claim(const Report& report);
   Workspace& workspace_of(size_t slot);
   void post(Message message);
   void await_messages();
@@ -67,6 +72,7 @@ private:
   std::map<std::string, TaskHeld> m_held;
   std::shared_ptr<const Plan> m_plan;
   TaskIds m_landed;
+  TaskIds m_refined;
   int m_failures_in_a_row = 0;
   bool m_paused = false;
   std::optional<Halt> m_halt;  // No further task starts.

@@ -48,6 +48,7 @@ struct RunOptions {
   bool serial_checks = false;
 
   TaskIds only;
+  TaskIds passed_over;
   std::optional<size_t> max_iterations;  // Nothing for "auto".
   int max_retries = 2;
   Seconds retry_delay{5};

@@ -17,8 +17,6 @@ const Strings& variable_names() {
   return names;
 }
 
-std::string bullets(const Strings& items) { return items.empty() ? "" : "- " + join(items, "\n- "); }
-
 }  // namespace
 
 const Strings& role_names() {
@@ -52,7 +50,7 @@ std::string Prompts::render(std::string_view role, Variables values) const {
       prompt.append("\n\n").append(text);
     }
   }
-  return without_signals(printable(prompt));
+  return with_signals_quoted(printable(prompt));
 }
 
 Variables task_variables(const Task& task) {
@@ -81,6 +79,8 @@ std::string checks_section(const std::vector<Check>& checks) {
   return section("Checks", "The runner will run these in the project's root, and they must pass:\n\n"
                                + fenced(join(commands, "\n")));
 }
+
+std::string bullets(const Strings& items) { return items.empty() ? "" : "- " + join(items, "\n- "); }
 
 std::string section(std::string_view title, std::string_view body) {
   return trim(body).empty() ? "" : fmt::format("## {}\n\n{}\n\n", title, trim(body));

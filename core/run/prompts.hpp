@@ -32,6 +32,8 @@ std::string describe_task(const Task& task, std::string_view heading);
 
 std::string checks_section(const std::vector<Check>& checks);
 
+std::string bullets(const Strings& items);
+
 // Empty if the body is.
 std::string section(std::string_view title, std::string_view body);
 

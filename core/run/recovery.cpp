@@ -78,7 +78,8 @@ private:
 
   void recover_workspace(Workspace& workspace, const TaskRecord& task) const {
     const bool is_ours = take_over(workspace, task);
-    const bool has_landed = task.running && task.landing && is_on_its_branch(*task.landing);
+    const bool has_landed =
+        task.running && task.landing && !task.landing->provisional && is_on_its_branch(*task.landing);
     if (workspace.is_checkout() && (!is_ours || has_landed || !workspace.bookkeeping().remember_from_backup())) {
       is_ours ? workspace.begin_task() : workspace.bookkeeping().forget();
     }
@@ -125,7 +126,8 @@ private:
   }
 
   bool is_on_its_branch(const LandingStarted& landing) const {
-    return repository().git().is_ancestor(landing.commit, "refs/heads/" + landing.branch);
+    return repository().git().is_ancestor(landing.commit,
+                                          landing.ref.empty() ? "refs/heads/" + landing.branch : landing.ref);
   }
 
   // Nothing if the live backlog does not show it, or is that of another branch.
@@ -156,7 +158,8 @@ private:
   }
 
   void hold(const TaskRecord& task, const std::string& work) const {
-    if (task.landing && state_in_ledger(task) == TaskState::done) {
+    if (task.landing && !task.landing->provisional && !m_ground.ledger.file().empty()
+        && state_in_ledger(task) == TaskState::done) {
       m_ground.ledger.record({task.id, TaskState::open});
     }
     TaskHeld held = task.held.value_or(TaskHeld{.task = task.id, .title = task.title, .target = m_ground.home_branch});
@@ -192,7 +195,7 @@ std::vector<TaskHeld> still_held(const Repository& repository, const RunState& s
 }  // namespace
 
 std::vector<TaskHeld> recover(const RunOptions& options, const Repository& repository, const Store& store,
-                              Plugins& plugins, const Policies& policies, const Observer& observer) {
+                              const OpenSource& open_source, const Policies& policies, const Observer& observer) {
   const std::optional<fs::path> latest = store.latest_run();
   if (!latest) {
     return {};
@@ -204,7 +207,7 @@ std::vector<TaskHeld> recover(const RunOptions& options, const Repository& repos
     Journal journal(*latest, {[&](const Event& event) { state.apply(event); }, observer});
     journal.note("The last run did not end cleanly. Recovering its work.");
     const fs::path task_file = run.task_file.empty() ? fs::path() : repository.root() / run.task_file;
-    const Ledger ledger(plugins.source(run.source), run.source, task_file, repository.root());
+    const Ledger ledger(open_source(run), run.source, task_file, repository.root());
     const Ground ground{options, repository, store, journal, ledger, policies, run.target};
     Recovery(ground, state).run();
     if (!state.ended()) {

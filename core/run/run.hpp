@@ -22,6 +22,7 @@ struct Ground {
 };
 
 class Checks;
+class Claims;
 class Destination;
 
 // What the tasks of one run share. All of it may be used from any thread.
@@ -30,6 +31,7 @@ struct Run : Ground {
   Agents& agents;
   Checks& checks;
   Destination& destination;
+  Claims* claims;   // Null unless the backlog is shared with other workers.
   fs::path origin;  // The person's own checkout: the repository's root, or the one that a feature's worktree came from.
   Strings secrets;  // Variables that agents and checks do not inherit.
   bool confined;

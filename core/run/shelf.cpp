@@ -1,18 +1,43 @@
 #include "run/shelf.hpp"
 
+#include <algorithm>
+
 #include "system/text.hpp"
 
 namespace ralph {
 namespace {
 
 std::string folder_for(Hold hold) {
-  return hold == Hold::blocked ? "failed" : hold == Hold::interrupted ? "unfinished" : std::string(word_for(hold));
+  constexpr std::array k_folders{"failed", "failed", "unfinished", "conflict", "waiting", "waiting"};
+  return k_folders.at(static_cast<size_t>(hold));
 }
 
 }  // namespace
 
+std::string trailer(std::string_view name, const std::string& task) {
+  return fmt::format("{}: {}", name, one_line(task, 2000));
+}
+
+bool has_trailer(std::string_view message, std::string_view name, const std::string& task) {
+  return std::ranges::count(split(message, '\n'), trailer(name, task)) > 0;
+}
+
 std::string unfinished_message(const std::string& task) {
-  return fmt::format("Unfinished work on {0}\n\n{1}: {0}\n", one_line(task), k_work_trailer);
+  return fmt::format("Unfinished work on {}\n\n{}\n", one_line(task), trailer(k_work_trailer, task));
+}
+
+std::string undo_message(const Commit& undone, const std::string& task) {
+  return fmt::format("Revert \"{}\"\n\nThis reverts commit {}.\n\n{}\n",
+                     undone.message.substr(0, undone.message.find('\n')), undone.id, trailer(k_undo_trailer, task));
+}
+
+std::string signed_commit(const Repository& repository, const std::string& tree, const Strings& parents,
+                          const std::string& message) {
+  Strings arguments{"commit-tree", repository.config_is_true("commit.gpgsign") ? "--gpg-sign" : "--no-gpg-sign", tree};
+  for (const std::string& parent : parents) {
+    arguments.insert(arguments.end(), {"-p", parent});
+  }
+  return repository.git()(arguments, message);
 }
 
 void save_to_reflog(const Git& git, const std::string& commit, const std::string& why) {

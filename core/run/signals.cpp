@@ -57,7 +57,15 @@ Signals read_signals(std::string_view message) {
   return signals;
 }
 
-std::string without_signals(std::string_view text) {
+std::string without_signal_lines(std::string_view message) {
+  std::string rest;
+  for (const std::string_view line : split(message, '\n')) {
+    rest.append(signal_in(line) ? "" : std::string(line) + "\n");
+  }
+  return rest;
+}
+
+std::string with_signals_quoted(std::string_view text) {
   std::string quoted;
   for (const std::string_view line : split(text, '\n')) {
     quoted.append(signal_in(line) ? "> " : "").append(line).push_back('\n');

@@ -15,7 +15,9 @@ struct Signals {
 
 Signals read_signals(std::string_view message);
 
+std::string without_signal_lines(std::string_view message);
+
 // The same text with every line that would count as a signal quoted, so that an echoed prompt signals nothing.
-std::string without_signals(std::string_view text);
+std::string with_signals_quoted(std::string_view text);
 
 }  // namespace ralph

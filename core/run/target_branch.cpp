@@ -69,13 +69,8 @@ Arrival TargetBranch::advance(Workspace& workspace, const LandingStarted& landin
   if (m_repository.current_branch() != m_branch) {
     return Overtaken();
   }
-  return fast_forward(landing.commit).ok() ? Arrival() : fast_forward_over_edits(landing, edits);
-}
-
-Completed TargetBranch::fast_forward(const std::string& commit) const {
-  return m_repository.git().attempt({"-c", fmt::format("branch.{}.mergeOptions=", m_branch), "merge", "--quiet",
-                                     "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures",
-                                     commit});
+  return m_repository.git().fast_forward(m_branch, landing.commit).ok() ? Arrival()
+                                                                        : fast_forward_over_edits(landing, edits);
 }
 
 // Git refuses to overwrite an uncommitted file, but accepts one that is staged as it will be.
@@ -102,7 +97,7 @@ Arrival TargetBranch::fast_forward_over_edits(const LandingStarted& landing, con
                        [&](const Edit& edit) { return contains(staged, m_ledger.name_of(edit.file)); });
   std::ranges::for_each(written, &Edit::apply);
   git.attempt({"update-index", "--add", "--remove", "-z", "--stdin"}, nul_separated(staged));
-  const Completed merged = fast_forward(landing.commit);
+  const Completed merged = m_repository.git().fast_forward(m_branch, landing.commit);
   if (merged.ok()) {
     return {};
   }

@@ -17,7 +17,6 @@ public:
   Arrival advance(Workspace& workspace, const LandingStarted& landing, const std::vector<Edit>& edits) override;
 
 private:
-  Completed fast_forward(const std::string& commit) const;
   Arrival fast_forward_over_edits(const LandingStarted& landing, const std::vector<Edit>& edits) const;
 
   const Repository& m_repository;

@@ -12,8 +12,8 @@ std::string mark_of(const Task& task) { return fmt::format("{} {}", short_hash(t
 
 }  // namespace
 
-TaskBranches::TaskBranches(const Repository& repository, std::string base_branch)
-    : m_repository(repository), m_base_branch(std::move(base_branch)) {}
+TaskBranches::TaskBranches(const Repository& repository, std::string base)
+    : m_repository(repository), m_base(std::move(base)) {}
 
 Strings TaskBranches::branches_of(const std::vector<const Task*>& tasks) const {
   const Completed marks = tasks.empty()
@@ -35,7 +35,7 @@ Strings TaskBranches::branches_of(const std::vector<const Task*>& tasks) const {
 }
 
 std::optional<Failure> TaskBranches::begin(Run& /*run*/, Workspace& workspace, const Plan& plan, const Task& task) {
-  std::string start = m_repository.tip_of(m_base_branch).value();
+  std::string start = m_repository.resolve(m_base).value();
   const Strings branches = branches_of(plan.foundations(task));
   for (const std::string& branch : branches) {
     workspace.reset_to(start);
@@ -47,7 +47,7 @@ std::optional<Failure> TaskBranches::begin(Run& /*run*/, Workspace& workspace, c
       workspace.git().attempt({"merge", "--abort"});
       return Failure::final(Hold::blocked,
                             fmt::format("the branches that it builds on ({}) conflict; merge them into {} first",
-                                        some_of(branches), m_base_branch));
+                                        some_of(branches), m_base));
     }
     start = workspace.repository().resolve("HEAD").value();
     workspace.now_holds(start);
@@ -60,12 +60,17 @@ std::optional<Failure> TaskBranches::begin(Run& /*run*/, Workspace& workspace, c
 std::string TaskBranches::tip(const Task& task) const {
   const std::lock_guard lock(m_mutex);
   const auto start = m_starts.find(task.id);
-  return start == m_starts.end() ? m_repository.tip_of(m_base_branch).value() : start->second;
+  return start == m_starts.end() ? m_repository.resolve(m_base).value() : start->second;
 }
 
 void TaskBranches::address(const Task& task, LandingStarted& landing) {
   landing.branch = unused_branch(m_repository, "ralph/" + slug_of(task.title));
-  m_repository.git()({"config", fmt::format("branch.{}.ralphtask", landing.branch), mark_of(task)});
+  mark(landing.branch, task);
+}
+
+void TaskBranches::mark(const std::string& branch, const Task& task) const {
+  const std::lock_guard lock(m_mutex);  // Git does not wait for the lock on its settings.
+  m_repository.git()({"config", fmt::format("branch.{}.ralphtask", branch), mark_of(task)});
 }
 
 Arrival TaskBranches::advance(Workspace& /*workspace*/, const LandingStarted& landing,

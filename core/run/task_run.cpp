@@ -1,5 +1,6 @@
 #include "run/task_run.hpp"
 
+#include "run/refinement.hpp"
 #include "run/shelf.hpp"
 #include "system/text.hpp"
 
@@ -20,25 +21,6 @@ Failure refusal_of(const std::vector<Refusal>& refusals) {
   const std::string more = refusals.size() > 1 ? fmt::format(" (and {} more)", refusals.size() - 1) : "";
   return {fmt::format("`{}` {}{}", one_line(refusals[0].path), refusals[0].reason, more),
           "These cannot be committed. Undo the change, delete the file, or add it to `.gitignore`:\n\n" + list};
-}
-
-// Why the reply is no claim that there is work to land.
-std::optional<Failure> lack_of_claim(const Reply& reply, bool ticked_itself, const Site& site) {
-  const Verdict verdict = reply.signals.verdict;
-  if (reply.failure) {
-    return reply.failure;
-  }
-  if (verdict == Verdict::blocked) {
-    const std::string& reason = reply.signals.reason;
-    return Failure::final(Hold::blocked,
-                          (reason.empty() ? "the agent gave no reason" : reason) + site.denial_hint(reason));
-  }
-  if (verdict == Verdict::done || verdict == Verdict::already_done || ticked_itself) {
-    return std::nullopt;
-  }
-  return Failure{
-      "the agent stopped without saying that the task is done" + site.denial_hint(reply.message),
-      trim(reply.message).empty() ? "" : "Its last words were:\n\n" + fenced(tail_of(trim(reply.message), 1500))};
 }
 
 // The tasks and other commits between two commits that touched the files.
@@ -73,17 +55,17 @@ std::string account_of(const std::string& reason, const std::string& detail) {
   return fmt::format("The last attempt did not land: {}.\n\n{}", reason, detail);
 }
 
-TaskRun::TaskRun(Run& run, Workspace& workspace, Iterations& iterations, std::shared_ptr<const Plan> plan,
-                 const Task& task, const std::optional<TaskHeld>& earlier)
+TaskRun::TaskRun(Run& run, Workspace& workspace, Iterations& iterations, const Start& start)
     : m_run(run),
       m_workspace(workspace),
       m_iterations(iterations),
-      m_plan(std::move(plan)),
-      m_task(task),
-      m_delivery(run, workspace, m_plan->backlog(), task),
-      m_state(earlier.value_or(TaskHeld{.task = task.id, .title = task.title, .target = run.home_branch})),
+      m_plan(start.plan),
+      m_task(start.task),
+      m_delivery(run, workspace, m_plan->backlog(), m_task),
+      m_state(start.earlier.value_or(TaskHeld{.task = m_task.id, .title = m_task.title, .target = run.home_branch})),
       m_started_at(static_cast<int64_t>(epoch_seconds())),
-      m_has_iteration(!m_state.finished) {
+      m_has_iteration(start.needs_iteration()),
+      m_pushed(start.pushed) {
   m_state.attempts = m_state.hold == Hold::interrupted ? m_state.attempts : 0;
 }
 
@@ -98,7 +80,7 @@ TaskRun::Result TaskRun::run() noexcept {
     result.halt.emplace(Ending::error, error.what());
   }
   try {
-    if (result.halt && m_delivery.is_landing()) {
+    if (result.halt && m_delivery.is_in_doubt()) {
       m_workspace.abandon();
     } else if (result.halt || failure) {
       result.held = put_down(failure.value_or(Failure::final(Hold::interrupted, Halt::interrupted().what())));
@@ -108,6 +90,7 @@ TaskRun::Result TaskRun::run() noexcept {
     result.halt =
         result.halt && result.halt->ending() == Ending::error ? *result.halt : Halt(Ending::error, error.what());
   }
+  result.is_pushed = m_delivery.is_pushed() || !m_pushed.empty();
   return result;
 }
 
@@ -118,23 +101,16 @@ std::optional<Failure> TaskRun::pursue() {
   if (std::optional<Failure> failure = m_run.destination.begin(m_run, m_workspace, *m_plan, m_task)) {
     return failure;
   }
-  if (!m_state.branch.empty() && m_run.repository.tip_of(m_state.branch)) {
-    m_work = work_on(m_run.repository, m_state.branch, m_run.destination.tip(m_task));
-    m_may_have_markers = true;
-  }
-  if (m_state.finished && !m_work.empty()) {
-    check_out({});  // To learn the checks of what has landed.
-    save_work(true);
-  }
+  take_up_earlier_work();
   while (true) {
-    std::optional<Failure> failure = m_state.finished && !m_work.empty() ? std::nullopt : implement();
-    if (!failure && !(failure = deliver())) {
+    std::optional<Failure> failure = attempt();
+    if (!failure) {
       return std::nullopt;
     }
     if (m_run.stop.stop_requested()) {
       throw Halt::interrupted();
     }
-    if (failure->hold == Hold::waiting) {
+    if (failure->hold == Hold::waiting || failure->hold == Hold::unconfirmed || failure->hold == Hold::interrupted) {
       return failure;
     }
     m_state.failure = account_of(failure->reason, failure->detail);
@@ -147,6 +123,34 @@ std::optional<Failure> TaskRun::pursue() {
     }
     sleep_for(m_run.options.retry_delay, m_run.stop);
   }
+}
+
+void TaskRun::take_up_earlier_work() {
+  const std::string tip = m_run.destination.tip(m_task);
+  if (!m_pushed.empty() && !m_run.repository.git().is_ancestor(m_pushed, tip)) {
+    m_pushed.clear();
+  }
+  m_work = m_pushed;
+  if (!m_state.branch.empty() && m_run.repository.tip_of(m_state.branch)) {
+    m_work = work_on(m_run.repository, m_state.branch, tip);
+    m_may_have_markers = true;
+  }
+  m_state.finished = !m_work.empty() && (m_state.finished || !m_pushed.empty());
+  if (m_state.finished) {
+    check_out({});  // To learn the checks of what has landed.
+    save_work(true);
+  }
+}
+
+std::optional<Failure> TaskRun::attempt() {
+  if (m_task.is_rough) {
+    return refine(m_run, m_workspace, m_task, m_state.attempts + 1, m_state.failure);
+  }
+  if (!m_pushed.empty()) {
+    return m_delivery.take_over(std::exchange(m_pushed, ""), {m_started_at, m_state.notes, m_state.branch});
+  }
+  const std::optional<Failure> failure = m_state.finished ? std::nullopt : implement();
+  return failure ? failure : deliver();
 }
 
 // Resets the workspace to the newest landed state, with `work` on top of it as uncommitted changes.
@@ -165,8 +169,8 @@ std::optional<Failure> TaskRun::implement() {
   if (m_run.stop.stop_requested()) {
     throw Halt::interrupted();
   }
-  if (!std::exchange(m_has_iteration, false) && !m_iterations.take()) {
-    throw m_iterations.exhausted();
+  if (!std::exchange(m_has_iteration, false)) {
+    m_iterations.take();
   }
   if (m_starts_over) {
     save_to_reflog(m_workspace.git(), m_work, "conflicting work on " + m_task.id);
@@ -181,7 +185,7 @@ std::optional<Failure> TaskRun::implement() {
                          [&](const std::string& note) { return !contains(m_state.notes, note); });
   }
   if (std::optional<Failure> failure =
-          lack_of_claim(reply, found.findings.ticked.contains(m_task.id), m_workspace.site())) {
+          lack_of_claim(reply, m_workspace.site(), found.findings.ticked.contains(m_task.id))) {
     require_disk_space(m_workspace.folder());
     return failure;
   }
@@ -233,8 +237,8 @@ std::optional<Failure> TaskRun::commit(const Harvest& found) {
       !marked.empty()) {
     return Failure{"conflict markers are left in " + some_of(marked)};
   }
-  const std::string message = fmt::format("{}\n\n{}: {}\n", commit_subject(m_run.options.commit_message, m_task),
-                                          k_task_trailer, one_line(m_task.id, 2000));
+  const std::string message = fmt::format("{}\n\n{}\n", commit_subject(m_run.options.commit_message, m_task),
+                                          trailer(k_task_trailer, m_task.id));
   auto committed = commit_staged(m_run, m_workspace, m_task.id, message);
   if (auto* failure = std::get_if<Failure>(&committed)) {
     return std::move(*failure);
@@ -297,7 +301,7 @@ std::optional<Failure> TaskRun::resolve_conflicts() {
   const Reply reply = ask("resolve", intent_of_landed(m_run, *m_run.ledger.plan_patiently(m_run.stop), range, conflicts)
                                          + section("Files with conflicts", some_of(conflicts, 100)));
   const Harvest found = harvest(m_workspace, m_base);
-  if (std::optional<Failure> failure = lack_of_claim(reply, false, m_workspace.site())) {
+  if (std::optional<Failure> failure = lack_of_claim(reply, m_workspace.site())) {
     return failure;
   }
   if (found.changes.empty()) {

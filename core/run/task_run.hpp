@@ -10,19 +10,30 @@ namespace ralph {
 class TaskRun {
 public:
   struct Result {
-    std::optional<TaskHeld> held;  // Nothing if it landed.
+    std::optional<TaskHeld> held;  // Nothing if it landed or was refined.
+    bool is_pushed = false;        // Though it was put down, its work is on the shared branch.
     std::optional<Halt> halt;      // Why the run cannot go on.
   };
 
-  // `earlier` is how it was last put down. Unless that work is finished, the caller has taken the first iteration.
-  TaskRun(Run& run, Workspace& workspace, Iterations& iterations, std::shared_ptr<const Plan> plan, const Task& task,
-          const std::optional<TaskHeld>& earlier);
+  struct Start {
+    std::shared_ptr<const Plan> plan;
+    const Task& task;
+    std::optional<TaskHeld> earlier{};  // How it was last put down.
+    std::string pushed{};               // The commit that a worker had pushed for it before it died.
+
+    bool needs_iteration() const { return !task.is_rough && pushed.empty() && !(earlier && earlier->finished); }
+  };
+
+  // If the start needs an iteration, the caller has taken it.
+  TaskRun(Run& run, Workspace& workspace, Iterations& iterations, const Start& start);
 
   // However it ends, the work has landed or is on a branch; or else the workspace is left for recovery.
   Result run() noexcept;
 
 private:
   std::optional<Failure> pursue();
+  void take_up_earlier_work();
+  std::optional<Failure> attempt();
   std::optional<Failure> implement();
   std::optional<Failure> deliver();
   std::optional<Failure> resolve_conflicts();
@@ -43,6 +54,7 @@ private:
   TaskHeld m_state;  // What would be recorded if it were put down now.
   int64_t m_started_at;
   bool m_has_iteration;
+  std::string m_pushed;
   std::string m_base;         // The landed commit that the workspace was last reset to.
   std::string m_work;         // The latest commit of the work, on a landed commit.
   bool m_is_unsaved = false;  // The workspace holds work that `m_work` does not.

@@ -26,14 +26,13 @@ Git::Git(fs::path folder, Strings environment) : m_folder(std::move(folder)), m_
 
 Program Git::with_hooks(const Strings& arguments) const {
   // By default git does not flush loose objects, refs or the index, and a power cut can leave them empty.
-  Strings argv{"git", "-c", "core.fsync=added,reference", "-c", "maintenance.auto=false", "-c", "rerere.enabled=false"};
-  argv.insert(argv.end(), arguments.begin(), arguments.end());
-  return {argv, m_folder, m_environment};
+  const Strings git{
+      "git", "-c", "core.fsync=added,reference", "-c", "maintenance.auto=false", "-c", "rerere.enabled=false"};
+  return {joined({git, arguments}), m_folder, m_environment};
 }
 
 Completed Git::attempt(const Strings& arguments, std::string_view input) const {
-  Program program = with_hooks(arguments);
-  program.argv.insert(program.argv.begin() + 1, {"-c", "core.hooksPath=/dev/null"});
+  Program program = with_hooks(joined({{"-c", "core.hooksPath=/dev/null"}, arguments}));
   program.input = input;
   Completed completed = run_to_end(program, k_git_timeout);
   for (Seconds pause(0.02); met_another_git(completed) && pause < Seconds(3); pause *= 2) {
@@ -62,19 +61,16 @@ Strings Git::paths(const Strings& arguments, std::string_view input) const {
   return {pieces.begin(), pieces.end()};
 }
 
-void Git::on_paths(Strings arguments, const Strings& paths) const {
+void Git::on_paths(const Strings& arguments, const Strings& paths) const {
   if (!paths.empty()) {
-    arguments.insert(arguments.begin(), "--literal-pathspecs");
-    arguments.insert(arguments.end(), {"--pathspec-from-file=-", "--pathspec-file-nul"});
-    (*this)(arguments, nul_separated(paths));
+    (*this)(joined({{"--literal-pathspecs"}, arguments, {"--pathspec-from-file=-", "--pathspec-file-nul"}}),
+            nul_separated(paths));
   }
 }
 
 std::vector<Change> Git::changes(const std::string& command, const Strings& arguments) const {
-  Strings full{command, "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none"};
-  full.insert(full.end(), arguments.begin(), arguments.end());
-  full.emplace_back("--");
-  const Strings fields = paths(full);
+  const Strings fields =
+      paths(joined({{command, "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none"}, arguments, {"--"}}));
   std::vector<Change> found;
   for (size_t i = 0; i + 1 < fields.size(); i += 2) {
     const std::vector<std::string_view> words = split(fields[i], ' ');  // :mode mode object object status
@@ -89,6 +85,11 @@ Strings Git::uncommitted() const {
     file.erase(0, std::string_view("XY ").size());
   }
   return files;
+}
+
+Completed Git::fast_forward(const std::string& branch, const std::string& commit) const {
+  return attempt({"-c", fmt::format("branch.{}.mergeOptions=", branch), "merge", "--quiet", "--ff-only",
+                  "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", commit});
 }
 
 bool Git::is_ancestor(const std::string& commit, const std::string& of) const {

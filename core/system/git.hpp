@@ -29,7 +29,7 @@ public:
   Strings paths(const Strings& arguments, std::string_view input = {}) const;
 
   // Runs a command on paths that are taken literally, however many they are. With none it does nothing.
-  void on_paths(Strings arguments, const Strings& paths) const;
+  void on_paths(const Strings& arguments, const Strings& paths) const;
 
   // For diff-index and diff-tree.
   std::vector<Change> changes(const std::string& command, const Strings& arguments) const;
@@ -40,6 +40,9 @@ public:
   Strings unmerged() const { return paths({"diff", "--name-only", "--diff-filter=U", "-z"}); }
 
   bool ignores(const std::string& path) const { return attempt({"check-ignore", "--quiet", "--", path}).ok(); }
+
+  // Moves the current branch and its files. It fails rather than touch anything uncommitted or ignored.
+  Completed fast_forward(const std::string& branch, const std::string& commit) const;
 
   bool is_ancestor(const std::string& commit, const std::string& of) const;
 

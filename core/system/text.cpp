@@ -85,6 +85,14 @@ std::string join(const Strings& parts, std::string_view separator) {
   return joined;
 }
 
+Strings joined(std::initializer_list<Strings> lists) {
+  Strings all;
+  for (const Strings& list : lists) {
+    all.insert(all.end(), list.begin(), list.end());
+  }
+  return all;
+}
+
 bool contains(const Strings& list, std::string_view wanted) { return std::ranges::find(list, wanted) != list.end(); }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

@@ -14,6 +14,7 @@ template <class... Arguments>
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string join(const Strings& parts, std::string_view separator);
+Strings joined(std::initializer_list<Strings> lists);
 bool contains(const Strings& list, std::string_view wanted);
 
 // A final separator ends the last piece; it does not start another.

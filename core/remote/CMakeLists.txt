@@ -1,0 +1,1 @@
+ralph_layer(remote USES run)

@@ -1,0 +1,129 @@
+#include "run/landing.hpp"
+
+#include <algorithm>
+
+#include "run/shelf.hpp"
+#include "run/workspace.hpp"
+#include "system/text.hpp"
+
+namespace ralph {
+
+bool Landing::stands_on(const Commit& candidate, const std::string& tip) const {
+  return candidate.parent == tip
+         || std::ranges::all_of(m_run.repository.git().changes("diff-tree", {candidate.parent, tip}),
+                                [&](const Change& change) { return m_run.ledger.is_record(change.path); });
+}
+
+bool Landing::is_in_commit(const fs::path& file) const {
+  return contains(m_run.destination.files_in_commit(), m_run.ledger.name_of(file));
+}
+
+bool Landing::is_ticked() const { return is_in_commit(m_run.ledger.file()); }
+
+StateChange Landing::done(const Papers& papers) const {
+  return {m_task.id, TaskState::done, papers.started_at, static_cast<int64_t>(epoch_seconds())};
+}
+
+// A tick is worked out even if the commit will not hold it, so that one that is impossible stops the landing.
+std::vector<Edit> Landing::edits_in_commit(const Papers& papers) const {
+  const Ledger& ledger = m_run.ledger;
+  std::vector<Edit> edits = m_task.id.empty() || papers.reverts ? ledger.as_they_are()
+                                                                : ledger.tick(done(papers), m_task.title, papers.notes);
+  std::erase_if(edits, [&](const Edit& edit) { return !is_in_commit(edit.file); });
+  if (papers.reverts && is_ticked()) {
+    edits.front().after = ledger.with_state(edits.front().after, {m_task.id, TaskState::open});
+  }
+  return edits;
+}
+
+Arrival Landing::move_branch(const Commit& candidate, bool checked, const Papers& papers) {
+  Destination& destination = m_run.destination;
+  destination.verify(m_run);
+  const auto lock = m_run.ledger.hold();
+  if (m_workspace.is_checkout()) {
+    m_workspace.bookkeeping().enforce();
+  } else {
+    m_workspace.bookkeeping().forget();
+  }
+  const std::shared_ptr<const Plan> plan = m_run.ledger.plan_patiently(m_run.stop);
+  const Task* listed = plan->find(m_task.id);
+  if (!m_task.id.empty() && !papers.reverts && (listed == nullptr || listed->state == TaskState::cancelled)) {
+    return Failure::final(Hold::waiting, "the task is no longer open in " + m_run.ledger.name());
+  }
+  const std::string tip = destination.tip(m_task);
+  if (!stands_on(candidate, tip)) {
+    return Overtaken();
+  }
+
+  const std::vector<Edit> edits = edits_in_commit(papers);
+  m_started = {.task = m_task.id,
+               .commit = seal(candidate, tip, edits),
+               .checked = checked,
+               .provisional = papers.reverts || (destination.confirms() && !is_ticked())};
+  destination.address(m_task, m_started);
+  m_run.journal.record(m_started);
+  m_is_in_doubt = !m_started.provisional;
+  Arrival arrival = destination.advance(m_workspace, m_started, edits);
+  if (!std::holds_alternative<std::monostate>(arrival)) {
+    m_is_in_doubt = false;
+    m_workspace.bookkeeping().put_back();
+  } else if (!edits.empty()) {
+    m_workspace.bookkeeping().forget();
+  }
+  return arrival;
+}
+
+void Landing::take_over(const std::string& commit) {
+  m_started = {.task = m_task.id, .commit = commit, .provisional = true};
+  m_run.destination.address(m_task, m_started);
+}
+
+// The checked tree with the edits, on the tip.
+std::string Landing::seal(const Commit& candidate, const std::string& tip, const std::vector<Edit>& edits) {
+  const Git& git = m_workspace.git();
+  std::string tree = candidate.tree;
+  if (!edits.empty()) {
+    m_workspace.reset_to(candidate.id);
+    m_workspace.now_holds_more();
+    Strings names;
+    for (const Edit& edit : edits) {
+      const fs::path file = m_workspace.folder() / names.emplace_back(m_run.ledger.name_of(edit.file));
+      replace_file(file, edit.after);
+      if (edit.before) {
+        fs::permissions(file, fs::status(edit.file).permissions());
+      }
+    }
+    git({"update-index", "--add", "-z", "--stdin"}, nul_separated(names));
+    tree = git({"write-tree"});
+  }
+  return signed_commit(m_run.repository, tree, {tip}, candidate.message);
+}
+
+void Landing::conclude(const Papers& papers, const std::string& note, const std::string& pull_request) {
+  const Ledger& ledger = m_run.ledger;
+  const auto lock = ledger.hold();
+  m_workspace.bookkeeping().enforce();
+  m_workspace.bookkeeping().forget();
+  if (m_task.id.empty()) {
+    return;
+  }
+  if (!std::ranges::all_of(ledger.records(), [&](const fs::path& file) { return is_in_commit(file); })) {
+    for (const Edit& edit : ledger.tick(done(papers), m_task.title, papers.notes)) {
+      if (!is_in_commit(edit.file)) {
+        edit.apply();
+      }
+    }
+  }
+  if (ledger.file().empty()) {
+    StateChange change = done(papers);
+    change.commit = m_started.commit;
+    change.note = note;
+    change.pull_request = pull_request;
+    ledger.record(change);
+  }
+  release_branch(m_run.repository, papers.held_branch);
+  m_run.journal.record(
+      TaskLanded{m_task.id, m_task.title, m_started.branch, m_started.commit, m_started.checked, pull_request});
+}
+
+}  // namespace ralph
