@@ -200,7 +200,7 @@ TEST_F(Plugins, TheFirstFolderOfTheSearchPathWins) {
 }
 
 TEST_F(Plugins, TheirSecretsDoNotReachAgentsOrChecks) {
-  environment["SLACK_WEBHOOK_URL"] = "not for agents";
+  environment["RALPH_SLACK_URL"] = "not for agents";
   environment["ORDINARY"] = "inherited";
   agent(R"(env >"$SCRATCH/agent"; work; claim)");
   EXPECT_TRUE(exits(run({"--check", R"(env >"$SCRATCH/check")"}), 0));

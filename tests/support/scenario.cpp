@@ -261,8 +261,8 @@ Result Child::finish() {
   if (!comes_true([&] { return !is_running(); }, k_patience)) {
     throw std::runtime_error("the program does not end. It printed:\n" + printed());
   }
-  const Result result{m_status, m_screen + contents_of(m_capture.string() + ".out"),
-                      contents_of(m_capture.string() + ".err")};
+  Result result{m_status, m_screen + contents_of(m_capture.string() + ".out"),
+                contents_of(m_capture.string() + ".err")};
   // Beside AddressSanitizer, GCC's UndefinedBehaviorSanitizer ignores `log_path`.
   EXPECT_THAT(result.text(), Not(HasSubstr(": runtime error: ")));
   return result;
