@@ -1,0 +1,1 @@
+ralph_tests(planning_tests LIBRARIES scenario NEEDS ralph)
