@@ -80,6 +80,14 @@ Reply Planner::ask_at(const Desk& desk, Variables brief, int attempt) {
   return reply;
 }
 
+Draft Planner::keep_draft(const Desk& desk) {
+  Draft draft = read_draft(m_app, m_request, desk.scratch());
+  for (const auto& [name, content] : draft.files) {
+    replace_file(folder() / "draft" / name, content);
+  }
+  return draft;
+}
+
 Planner::Study Planner::study() {
   m_journal->note("Studying the repository, to see what to ask you.");
   const Desk desk(*this);
@@ -91,7 +99,7 @@ Planner::Study Planner::study() {
     m_journal->warn(fmt::format("There are no questions, because {}.", reply.failure->reason));
     return {};
   }
-  return {parse_questions(desk.scratch().read(k_questions_file).value_or("")), reply.message};
+  return {parse_questions(desk.scratch().read(k_questions_file).value_or("")), without_signal_lines(reply.message)};
 }
 
 Draft Planner::write(const std::string& findings, const std::string& answers) {
@@ -99,11 +107,14 @@ Draft Planner::write(const std::string& findings, const std::string& answers) {
   const Desk desk(*this);
   Variables brief = brief_for_plan(m_request, findings, answers);
   for (int attempt = 1;; ++attempt) {
-    const Reply reply = ask_at(desk, brief, attempt);
-    Draft draft = read_draft(m_app, m_request, desk.scratch());
-    for (const auto& [name, content] : draft.files) {
-      replace_file(folder() / "draft" / name, content);
+    Reply reply;
+    try {
+      reply = ask_at(desk, brief, attempt);
+    } catch (const Halt&) {
+      keep_draft(desk);
+      throw;
     }
+    Draft draft = keep_draft(desk);
     if (reply.failure) {
       draft.problems.insert(draft.problems.begin(), reply.failure->reason);
     }

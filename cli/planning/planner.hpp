@@ -31,6 +31,7 @@ private:
   class Desk;
 
   Reply ask_at(const Desk& desk, Variables brief, int attempt);
+  Draft keep_draft(const Desk& desk);
 
   App& m_app;
   const PlanRequest& m_request;

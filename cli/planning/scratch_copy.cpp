@@ -32,6 +32,10 @@ ScratchCopy::ScratchCopy() {
 ScratchCopy::ScratchCopy(const Repository& original) : ScratchCopy() {
   m_root = m_folder / original.root().filename();
   original.git()({"clone", "--quiet", "--shared", "--no-checkout", "--origin", "origin", original.root(), m_root});
+  // Cloning a linked worktree overlooks that its repository is shallow.
+  if (const fs::path shallow = original.common_dir() / "shallow"; fs::exists(shallow)) {
+    fs::copy(shallow, m_root / ".git", fs::copy_options::skip_existing);
+  }
   const Git git(m_root);
   git({"remote", "remove", "origin"});
   git({"reset", "--quiet"});

@@ -1,1 +1,1 @@
-ralph_tests(planning_tests LIBRARIES scenario NEEDS ralph)
+ralph_tests(planning_tests LIBRARIES scenario cli NEEDS ralph)

@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include "cli/slash_commands.hpp"
 #include "scenario.hpp"
 
 namespace ralph::e2e {
@@ -87,6 +88,16 @@ TEST_F(Planning, WorksBeforeTheFirstCommit) {
   sh("rm -rf .git; git init -q");
   EXPECT_TRUE(exits(plan(), 0));
   EXPECT_EQ(read("prd.json"), k_good_backlog);
+}
+
+TEST_F(Planning, WorksInAWorktreeOfAShallowCloneWithASubmodule) {
+  git("clone -q . ../library && git submodule -q add \"$PWD/../library\" library && git commit -qm Library");
+  git("clone -q --depth 1 \"file://$PWD\" ../shallow && git -C ../shallow worktree add -q --detach ../linked");
+  project = root / "linked";
+  git("submodule -q update --init");
+  planner(R"(cat library/README.md >"$SCRATCH/seen"; git log --format=%s >>"$SCRATCH/seen"; deliver good.json)");
+  EXPECT_TRUE(exits(plan(), 0));
+  EXPECT_EQ(read(scratch / "seen"), "A project\nLibrary\n");
 }
 
 TEST_F(Planning, OverwritesNothing) {
@@ -180,6 +191,7 @@ TEST_F(Planning, LeavesNothingBehindWhenInterrupted) {
   await("working");
   child.signal(SIGINT);
   EXPECT_TRUE(exits(child.finish(), 130));
+  EXPECT_EQ(sh("cat .git/ralph/plans/*/draft/tasks/*.md"), "# The PRD");
   EXPECT_EQ(changes(), "");
   EXPECT_EQ(copies(), "");
 }
@@ -195,6 +207,25 @@ TEST_F(Planning, LeavesARunInTheSameCheckoutAlone) {
   EXPECT_TRUE(exits(ralph({"resume"}), 0));
   mark("planned");
   EXPECT_TRUE(exits(running.finish(), 0));
+}
+
+TEST_F(Planning, SlashCommandsShareThePromptsRulesAndOverwriteNothing) {
+  write(".claude/commands/ralph.md", "mine");
+  EXPECT_EQ(install_slash_commands(project),
+            (Lines{".claude/commands/frontend-design.md", ".claude/commands/overview.md",
+                   ".claude/commands/prd-to-json.md", ".claude/commands/prd.md"}));
+  EXPECT_EQ(read(".claude/commands/ralph.md"), "mine");
+  EXPECT_EQ(install_slash_commands(project), Lines());
+
+  const std::string command = read(".claude/commands/prd-to-json.md");
+  const std::string rules = command.substr(command.find("## What makes a good story"));
+  EXPECT_TRUE(exits(plan(), 0));
+  EXPECT_THAT(prompt("", 1, "plan"), HasSubstr(rules));
+}
+
+TEST_F(Planning, ThePromptsExampleIsAValidBacklog) {
+  planner(R"(sed -n '/^```json$/,/^```$/p' "$prompt" | grep -v '```' >"$SCRATCH/example"; deliver example)");
+  EXPECT_TRUE(exits(plan(), 0, {"Export one invoice as CSV"}));
 }
 
 }  // namespace

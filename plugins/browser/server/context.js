@@ -88,8 +88,12 @@ export class Context {
     return page
       .on("close", () => this.pages.delete(name))
       .on("crash", () => page.close().catch(console.error))
-      .on("popup", (popup) =>
-        this.pages.size < MOST_PAGES ? this.#adopt(`popup-${++this.#popups}`, popup) : popup.close().catch(console.error),
-      );
+      .on("popup", (popup) => {
+        if (this.pages.size < MOST_PAGES) {
+          this.#adopt(`popup-${++this.#popups}`, popup);
+        } else {
+          popup.close().catch(console.error);
+        }
+      });
   }
 }
