@@ -1,5 +1,6 @@
 """What is tried with each agent. A scenario is a script for the model, a run of ralph and what must then be true."""
 
+import json
 import re
 from dataclasses import dataclass, replace
 from typing import Callable
@@ -106,6 +107,44 @@ def with_a_subagent(trial: Trial) -> None:
             expect_equal("tokens", Tokens(**trial.status()["tokens"]), server.sent)
 
 
+def planned_backlog(first_depends_on: list[str]) -> str:
+    stories = [{"id": f"US-{number}", "title": f"Write {word}", "acceptanceCriteria": [f"{word}.word holds the word"],
+                "dependsOn": first_depends_on if number == 1 else ["US-1"], "size": "XS", "files": [f"{word}.word"],
+                "priority": number, "passes": False} for number, word in enumerate(WORDS, 1)]
+    return json.dumps({"branchName": "ralph/words", "userStories": stories}, indent=2)
+
+
+def from_an_idea(trial: Trial) -> None:
+    """The first plan has a dependency that does not exist, and a file that nobody asked for."""
+
+    def plan_or_work(conversation: Conversation) -> Say | Action:
+        prd, step = re.search(r"Write the PRD to `(.+?)`", conversation.text), len(conversation.results)
+        if not prd:
+            return write_the_word(conversation)
+        if "## What went wrong" in conversation.text and "US-404" in conversation.text:
+            return Run(f"echo '{planned_backlog([])}' > prd.json") if step == 0 else Say("Repaired.\nRALPH: DONE")
+        if step == 0:
+            return Run("mkdir -p tasks; touch stray; printf 'workspace:'; pwd")
+        workspace = re.search(r"workspace:(/[\w./-]+)", conversation.results[0])
+        if not workspace:
+            return Say("RALPH: BLOCKED the shell tool did not run")
+        steps: list[Say | Action] = [Write(f"{workspace[1]}/{prd[1]}", "# Words\n"),
+                                     Write(f"{workspace[1]}/prd.json", planned_backlog(["US-404"])),
+                                     Say("Planned.\nRALPH: DONE")]
+        return steps[step - 1]
+
+    with trial.serve(plan_or_work):
+        trial.commit({name: text for name, text in PROJECT.items() if name != "PRD.md"})
+        expect_equal("exit status of planning", trial.ralph("plan", "Write some words"), 0)
+        expect_equal("new files", trial.git("status", "--porcelain", "--untracked-files=all"),
+                     "?? prd.json\n?? tasks/prd-write-some-words.md\n")
+        trial.git("add", "--all")
+        trial.git("commit", "--quiet", "--message", "Add a plan")
+        expect_equal("exit status", trial.ralph("run"), 0)
+        for word in WORDS:
+            expect_equal(f"{word}.word", trial.git("show", f"ralph/words:{word}.word"), f"{word}\n")
+
+
 def with_a_bad_key(trial: Trial) -> None:
     with trial.serve(lambda conversation: Refuse(401, "Incorrect API key provided.")) as server:
         trial.commit(PROJECT)
@@ -119,5 +158,6 @@ SCENARIOS = {
     "sequence": Scenario(in_sequence),
     "parallel": Scenario(in_parallel),
     "subagent": Scenario(with_a_subagent, lambda agent: agent.has_subagents),
+    "plan": Scenario(from_an_idea),
     "bad-key": Scenario(with_a_bad_key),
 }
