@@ -21,7 +21,7 @@ void print_how_to_use(PluginKind kind, const std::string& name) {
   case PluginKind::source:
     return print_line(fmt::format("Then, in a project with a todo.txt: ralph --source {}", name));
   case PluginKind::notifier:
-    return print_line(fmt::format("Then, in a project: ralph --notify {}", name));
+    return print_line(fmt::format("Then add `notify: [{}]` to {}.", name, user_settings_file().string()));
   case PluginKind::cost:
     return print_line(
         fmt::format("Then set `models`, `input` and `output` under `plugins.{}` in your settings.", name));

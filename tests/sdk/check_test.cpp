@@ -110,14 +110,12 @@ TEST_F(PluginCheck, PassesEveryBundledPlugin) {
   for (const char* name : {"ollama", "slack", "discord", "ntfy", "webhook"}) {
     settings.append("  ").append(name).append(": {url: '").append(server.url("/hook")).append("'}\n");
   }
+  settings += "  github: {repo: owner/name, pause_seconds: 0, api_url: '" + server.url() + "'}\n";
   write(home / ".config/ralph/config.yaml", settings);
-  size_t created = 0;
+  environment["GH_TOKEN"] = "dummy";
   for (const fs::directory_entry& plugin : fs::directory_iterator(k_bundled_plugins)) {
-    const Result result = ralph({"plugin", "check", plugin.path()});
-    EXPECT_TRUE(exits(result, 0, {" 0 failed"}));
-    created += count_of(result.output, "ok       instances");
+    EXPECT_TRUE(exits(ralph({"plugin", "check", plugin.path()}), 0, {"ok       instances", " 0 failed"}));
   }
-  EXPECT_GE(created, 22U);
   EXPECT_THAT(calls(), testing::IsEmpty());
   EXPECT_EQ(server.requests().size(), 0U);
 }

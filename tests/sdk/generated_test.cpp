@@ -80,10 +80,11 @@ TEST_F(GeneratedPlugin, ACostModelPricesARun) {
 TEST_F(GeneratedPlugin, ANotifierNeedsOnlyACCompiler) {
   install_ralph();
   ASSERT_TRUE(exits(generate_and_install("notifier", "diary"), 0, {"0 failed, 0 not tested"}));
-  write(home / ".config/ralph/config.yaml", "plugins: {diary: {file: " + (home / "diary.txt").string() + "}}\n");
+  write(home / ".config/ralph/config.yaml",
+        "notify: [diary]\nplugins: {diary: {file: " + (home / "diary.txt").string() + "}}\n");
   backlog({"a"});
   agent();
-  EXPECT_TRUE(exits(installed({"--notify", "diary", "--command", "agent"}), 0));
+  EXPECT_TRUE(exits(installed({"--command", "agent"}), 0));
   EXPECT_THAT(read(home / "diary.txt"), HasSubstr(" - project: "));
 }
 
