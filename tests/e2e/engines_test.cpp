@@ -63,7 +63,8 @@ TEST_F(Engines, AUsageLimitIsWaitedOutAtNoCost) {
 
 TEST_F(Engines, ALimitHoldsEverySlotAndCanBeInterrupted) {
   backlog({"a", "b", "c"});
-  claude(R"sh([ "$id" = b ] || usage_limit $(($(date +%s) + 3600)); await waiting; work; claim)sh");
+  claude(R"sh(mark "$id"; await b; [ "$id" = b ] || usage_limit $(($(date +%s) + 3600))
+    await waiting; work; claim)sh");
   Child& runner = start({"--max-parallel", "2"});
   await_event("wait_started");
   mark("waiting");
