@@ -24,7 +24,7 @@ TEST_F(Commands, InitWritesABacklogThatRunsAndNeverOverwrites) {
   EXPECT_TRUE(exits(run({"--fast"}), 0));
   const std::string before = read("prd.json");
   write(".ralph/config.yaml", "max_retries: 1\n");
-  EXPECT_TRUE(exits(ralph({"--init"}), 0, {"Kept"}));
+  EXPECT_TRUE(exits(ralph({"init"}), 0, {"Kept"}));
   EXPECT_EQ(read("prd.json"), before);
   EXPECT_EQ(read(".ralph/config.yaml"), "max_retries: 1\n");
 }
