@@ -119,7 +119,7 @@ std::string Api::download_end(const std::string& url, size_t bytes) {
   if (!response.ok() && store && (store->scheme == "https" || m_server.rest.starts_with("http:"))) {
     request.url = store->text;
     request.headers.clear();
-    response = exchange(request);
+    response = exchange(call, request);
   }
   if (!response.ok()) {
     throw Refusal(response.status, describe(call, response));
@@ -155,9 +155,10 @@ http::Request Api::request_for(const Call& call) {
           }};
 }
 
-http::Response Api::exchange(const http::Request& request) {
+http::Response Api::exchange(const Call& call, const http::Request& request) {
   const std::lock_guard lock(m_client_mutex);
-  return m_client.send(request);
+  // If a connection that it has reused dies without an answer, libcurl sends the request again by itself.
+  return call.took_effect ? http::Client().send(request) : m_client.send(request);
 }
 
 http::Response Api::persist(const Call& call, const http::Request& request) {
@@ -167,7 +168,7 @@ http::Response Api::persist(const Call& call, const http::Request& request) {
     await_turn(call);
     std::string fault;
     try {
-      http::Response response = exchange(request);
+      http::Response response = exchange(call, request);
       if (const std::optional<Seconds> wait = limit_wait(response, limits)) {
         hold_off(*wait);
         if (++limits == k_max_limits) {

@@ -87,7 +87,7 @@ private:
   };
 
   http::Request request_for(const Call& call);
-  http::Response exchange(const http::Request& request);
+  http::Response exchange(const Call& call, const http::Request& request);
   http::Response persist(const Call& call, const http::Request& request);
   std::optional<Seconds> limit_wait(const http::Response& response, int earlier_limits) const;
   void hold_off(Seconds wait);

@@ -94,7 +94,7 @@ void merge_branch(const Repository& repository, const std::string& branch, const
         return;
       }
       if ((refusal.status() != 405 && refusal.status() != 409) || tries == k_merge_tries) {
-        throw Error(pull->url + " stays open: " + refusal.what());
+        throw;
       }
     }
     repository.api().back_off(tries);
