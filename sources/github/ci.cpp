@@ -61,8 +61,9 @@ public:
         try_each(repository, "/actions/runs?head_sha=" + sha, "workflow_runs", [&](const Json& run) { add_run(run); });
     const bool sees_checks = try_each(repository, "/commits/" + sha + "/check-runs", "check_runs",
                                       [&](const Json& check) { add_check(check); });
-    try_each(repository, "/commits/" + sha + "/status", "statuses", [&](const Json& status) { add_status(status); });
-    if (!sees_runs && !sees_checks) {
+    const bool sees_statuses = try_each(repository, "/commits/" + sha + "/status", "statuses",
+                                        [&](const Json& status) { add_status(status); });
+    if ((!sees_runs && !sees_checks) || (!sees_statuses && m_jobs.empty())) {
       throw Error("the CI of " + repository.name().full()
                   + " cannot be read; give the token read access to Actions or Checks, and to commit statuses");
     }

@@ -142,7 +142,9 @@ void IssueTracker::refine(Number number, const std::string& message) {
       throw Error(task_id(number) + " was edited while it was being refined, so it is left as it is");
     }
     // One write, so that nobody's edit can come between the text and the label that approves it.
-    edit(number, {{"body", json_string(refined_body(message, issue.body))}, {"labels", labels_after_refining(issue)}});
+    edit(number, {{"title", json_string(issue.title)},
+                  {"body", json_string(refined_body(message, issue.body))},
+                  {"labels", labels_after_refining(issue)}});
   } else if (!is_refined(issue.body)) {
     throw Error(task_id(number) + " is not labelled " + quote(k_rough_label) + ", so it is left as it is");
   }

@@ -6,11 +6,10 @@ add_dependencies(tests github_driver)
 # The host looks for its keeper in ../lib.
 set_target_properties(github_driver PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
-find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 list(TRANSFORM modules REPLACE "\\.py$" "")
 foreach(module IN LISTS modules)
-  add_test(NAME github.${module} COMMAND Python3::Interpreter -B -m unittest ${module}
+  add_test(NAME github.${module} COMMAND python3 -B -m unittest ${module}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(github.${module} PROPERTIES TIMEOUT 600 ENVIRONMENT RALPH_BUILD_DIR=${PROJECT_BINARY_DIR})
 endforeach()

@@ -229,6 +229,8 @@ class Hub:
         step, self.clock_step = self.clock_step, 0
         if changes.get("body", issue.body) != issue.body:
             self.edit(issue, changes["body"], self.viewer)
+        if changes.get("title", issue.title) != issue.title:
+            self.rename(issue, changes["title"], self.viewer)
         for name in set(issue.labels) - set(changes.get("labels", issue.labels)):
             self.unlabel(issue, name, self.viewer)
         for name in changes.get("labels", []):

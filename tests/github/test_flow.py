@@ -53,7 +53,7 @@ class Flow(World):
                           *arguments, folder=folder)
 
     def finish(self, process: subprocess.Popen[str], *statuses: int) -> str:
-        output = process.communicate(timeout=120)[0]
+        output = process.communicate(timeout=60)[0]
         self.assertIn(process.returncode, statuses, output)
         self.assertNotIn(TOKEN, output)
         return output
@@ -157,6 +157,19 @@ class Flow(World):
         self.finish(process, 130)
         self.assertEqual((issue.state, issue.labels), ("open", ["ralph-story"]))
 
+    def test_an_issue_that_is_dropped_meanwhile_does_not_land(self) -> None:
+        self.agent('touch "$HOME/working"; until [ -e "$HOME/go" ]; do sleep 0.05; done')
+        issue = self.hub.open()
+        process = self.start(*STORIES, "--parallel", "--stale-seconds", "5")
+        self.wait_until(lambda: (self.home / "working").exists())
+        with self.server.changed:
+            self.hub.set_state(issue, "closed", "not_planned")
+            self.server.requests.clear()
+        self.wait_until(lambda: self.server.seen("/issues/1$"))
+        (self.home / "go").touch()
+        self.finish(process, 0, 1)
+        self.assertEqual((issue.state, issue.labels, self.files()), ("closed", ["ralph-story"], []))
+
     def test_a_protected_branch_needs_a_pull_request(self) -> None:
         self.script(self.bare / "hooks" / "update",
                     '[ "$1" != refs/heads/main ] || { echo "GH006: Protected branch update failed"; exit 1; }')
@@ -210,4 +223,6 @@ class Flow(World):
     def test_init(self) -> None:
         self.assertIn("Created the label `ralph-story`", self.finish(self.spawn("init", *STORIES), 0))
         self.assertIn("Kept the label `ralph-story`", self.finish(self.spawn("init", *STORIES), 0))
+        self.hub.open("Greet")
+        self.assertIn("Greet", self.finish(self.spawn("tasks", *STORIES), 0))
         self.assertTrue((self.project / ".github" / "ISSUE_TEMPLATE" / "ralph-story.yml").exists())

@@ -52,6 +52,11 @@ class Checks(World):
         self.server.fail("actions", refusal(403, "Not accessible"), times=9)
         self.assertRaisesRegex(PluginError, "cannot be read", self.look)
 
+    def test_unreadable_statuses_do_not_pass_for_no_ci(self) -> None:
+        self.server.fail("status", refusal(403, "Not accessible"), times=9)
+        self.assertRaisesRegex(PluginError, "cannot be read", self.forge.ci, self.commit)
+        self.assertEqual(self.look(Job("success"))[0], Ci.PASSED)
+
     def test_ci_from_outside_actions(self) -> None:
         self.hub.statuses[self.first] = [{"context": "outside", "state": "success"}]
         self.assertEqual(self.forge.ci(self.commit)[0], Ci.ABSENT)
