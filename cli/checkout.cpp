@@ -60,6 +60,18 @@ void require_usable(const Repository& repository) {
   if (!repository.resolve("HEAD")) {
     fail("this repository has no commits yet. Make the first one: git add -A && git commit --allow-empty -m \"Start\"");
   }
+  if (repository.current_branch().starts_with("ralph/attempt/")) {
+    fail(
+        "this checkout is on {}, where a run left it. Unless that run is still going, or a new one recovers it, look "
+        "over "
+        "`git status` and then `git switch` to your branch.",
+        repository.current_branch());
+  }
+  if (repository.tip_of("ralph")) {
+    fail(
+        "the branch `ralph` is in the way of the branches ralph/... that hold work. Rename it: git branch -m ralph "
+        "NAME");
+  }
   if (repository.current_branch().empty()) {
     fail("HEAD is detached, so there is no branch to land on. Switch to one, or make one with `git switch -c NAME`.");
   }

@@ -49,6 +49,11 @@ Control::Control(const Store& store, std::function<void(Order)> on_order) : m_on
   m_thread = std::thread([this] { listen(); });
 }
 
+void Control::defer_signals() {
+  const sigset_t signals = interrupts();
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
 Control::~Control() {
   m_quit[1] = File();
   m_thread.join();

@@ -16,6 +16,9 @@ public:
   Control(const Store& store, std::function<void(Order)> on_order);
   ~Control();
 
+  // From now on, a signal that comes while there is no Control waits for the next one.
+  static void defer_signals();
+
 private:
   void listen();
   void read_orders();

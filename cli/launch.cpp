@@ -51,6 +51,11 @@ RunEnded nothing_open(App& app, const Ledger& ledger) {
     print_raw(to_json({epoch_seconds(), ended}) + "\n");
   } else {
     print_line(fmt::format("Nothing to do: {}.", reason));
+    const bool was_found = !ledger.file().empty() && !app.config().has("prd") && !app.config().has("task");
+    if (const Strings others = was_found ? other_open_backlogs(app, ledger) : Strings(); !others.empty()) {
+      print_line(fmt::format("There are open tasks in {}; name such a file with --prd if it is the one you mean.",
+                             some_of(others)));
+    }
   }
   return ended;
 }

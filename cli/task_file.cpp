@@ -147,6 +147,23 @@ std::unique_ptr<Ledger> open_ledger(App& app) {
       root.string());
 }
 
+Strings other_open_backlogs(App& app, const Ledger& taken) {
+  Strings names;
+  for (const auto& [rank, files] : candidates_by_rank(app, app.repository().root())) {
+    for (const fs::path& file : files) {
+      try {
+        if (const std::unique_ptr<Ledger> other = ledger_for(app, file);
+            other->file() != taken.file() && !other->plan()->open().empty()) {
+          names.push_back(other->name());
+        }
+      } catch (const Error&) {
+        // It is no backlog.
+      }
+    }
+  }
+  return names;
+}
+
 const Task& task_named(const Plan& plan, const Ledger& ledger, const std::string& id) {
   if (const Task* task = plan.find(id)) {
     return *task;

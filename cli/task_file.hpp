@@ -14,6 +14,9 @@ std::unique_ptr<Source> open_service(App& app, const std::string& name);
 // The task files in the usual places of a project, of the best rank that has any. They may be malformed.
 std::vector<fs::path> usual_task_files(App& app, const fs::path& folder);
 
+// The other files in the usual places that have open tasks.
+Strings other_open_backlogs(App& app, const Ledger& taken);
+
 // Throws, with the nearest id, if there is no such task.
 const Task& task_named(const Plan& plan, const Ledger& ledger, const std::string& id);
 

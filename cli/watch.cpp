@@ -45,6 +45,7 @@ int watch(App& app, Custody& custody, const fs::path& origin) {
   const auto tell = [&](const std::string& text, bool warning) {
     log.observe({epoch_seconds(), Notice{text, warning}}, {});
   };
+  Control::defer_signals();
   PassedOver passed_over;
   Seconds pause = interval;
   for (bool is_first = true;; is_first = false) {
@@ -63,7 +64,7 @@ int watch(App& app, Custody& custody, const fs::path& origin) {
       tell(error.what(), true);
     }
     if (ended.ending == Ending::interrupted || ended.ending == Ending::stopped) {
-      return ended.ending == Ending::stopped ? 0 : ended.exit_status;
+      return ended.ending == Ending::stopped ? 0 : 130;
     }
     pause = ended.ending == Ending::error ? std::min(2 * pause, std::max(k_longest_pause, interval)) : interval;
     if (is_first || ended.ending != Ending::nothing_open) {

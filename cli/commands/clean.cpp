@@ -22,9 +22,12 @@ public:
         }
         remove_worktrees(mirror);
       }
-      const bool may_go = (status.ok() && !has_work(folder))
+      const bool may_go = (status.ok() && status.output.empty())
                           || may_discard("the worktree " + folder.string() + ", which has uncommitted files");
       if (may_go && announce("the worktree " + folder.string())) {
+        if (const Completed head = Git(folder).attempt({"rev-parse", "--verify", "HEAD"}); head.ok()) {
+          save_to_reflog(checkout.git(), std::string(trim(head.output)), "the worktree " + folder.string());
+        }
         m_app.repository().git().attempt({"worktree", "remove", "--force", "--force", folder});
         fs::remove_all(folder);
       }
@@ -59,11 +62,6 @@ public:
   bool did_anything() const { return m_did_anything; }
 
 private:
-  // A slot's index is left with the tick of its last landing.
-  static bool has_work(const fs::path& folder) {
-    return !Git(folder).paths({"ls-files", "--modified", "--others", "--exclude-standard", "-z"}).empty();
-  }
-
   bool may_discard(const std::string& what) {
     const bool agreed =
         m_app.config().flag("yes") || (!m_is_dry_run && is_interactive() && confirm("Delete " + what + "?"));

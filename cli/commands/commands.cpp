@@ -1,5 +1,8 @@
 #include "cli/commands/commands.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <csignal>
 
@@ -19,9 +22,9 @@ const Subcommand& take_subcommand(CommandLine& line) {
 }
 
 void check_usage(const Subcommand& command, const CommandLine& line) {
-  for (const Option* option : line.given) {
+  for (const auto& [spelling, option] : line.given) {
     if (!option->is_for(command.name) && !(option->name == "init" && command.name == "init")) {
-      fail("`ralph {0}` has no option --{1}. See `ralph help {0}`.", command.name, option->name);
+      fail("`ralph {0}` has no option --{1}. See `ralph help {0}`.", command.name, spelling);
     }
   }
   const bool may_pass_on = !line.config.has(k_passed_on) || find_option("engine")->is_for(command.name);
@@ -90,7 +93,7 @@ const std::vector<Subcommand>& subcommands() {
       {"doctor", "", "Check git, engines, the task file, checks and confinement", doctor_command},
       {"demo", "", "Run the loop on a small sample project; needs no account", demo_command},
       {"plugins", "", "List the engines, sources, notifiers and cost models", plugins_command},
-      {"plugin", "new KIND NAME|check FILE", "Start a plugin of your own, or test one", plugin_command, 2, 3},
+      {"plugin", "new KIND NAME|check FILE [SAMPLE]", "Start a plugin of your own, or test one", plugin_command, 2, 3},
       {"version", "", "Show the version", nullptr},
       {"help", "[COMMAND|settings]", "Show help", nullptr}};
   return all;
@@ -105,6 +108,11 @@ Strings command_names() {
 }
 
 int run_program(const Strings& arguments) {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) {  // Otherwise the first files opened would take its place.
+      open("/dev/null", O_RDWR);
+    }
+  }
   std::signal(SIGPIPE, SIG_IGN);  // A reader that goes away must not harm the run.
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGCHLD, SIG_DFL);
@@ -114,6 +122,10 @@ int run_program(const Strings& arguments) {
   }
   try {
     return dispatch(arguments);
+  } catch (const ProgramNotFound& error) {
+    print_error(
+        fmt::format("{}. Install it (on Debian and Ubuntu, with apt), or put its folder on PATH.", error.what()));
+    return 1;
   } catch (const std::exception& error) {
     print_error(error.what());
     return 1;

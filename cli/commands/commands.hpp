@@ -42,6 +42,9 @@ int undo_command(App& app);
 // as that run would have.
 void repeat_last_run(App& app);
 
+// Goes on in the folder of --feature, if that is given. It is created if need be.
+void move_to_feature(App& app);
+
 // Runs the backlog as the settings say, whatever the words of the command line.
 int run_backlog(App& app);
 

@@ -64,7 +64,9 @@ void print_rehearsal(const Rehearsed& run, const Preparation& prepared) {
 }  // namespace
 
 int dry_run_command(App& app) {
-  require_usable(app.repository());
+  if (!app.store().runner()) {
+    require_usable(app.repository());
+  }
   Preparation prepared(app, open_ledger(app));
   const Ledger& ledger = *prepared.ledger;
   Rehearsed run;

@@ -2,6 +2,7 @@
 
 #include "cli/built_in_files.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/slash_commands.hpp"
 #include "cli/task_file.hpp"
 #include "cli/views/terminal.hpp"
 #include "policies/check_detection.hpp"
@@ -91,6 +92,9 @@ int init_command(App& app) {
     print_line(trim(dynamic_cast<Tracker&>(*open_service(app, service)).set_up(project)));
   }
   write_unless_present(project / k_project_settings_file, settings_for(project, checks));
+  for (const std::string& file : app.config().flag("commands") ? install_slash_commands(project) : Strings()) {
+    print_line("Wrote " + fs::proximate(project / file).string());
+  }
   if (!workflow.empty()) {
     write_unless_present(project / ".github/workflows/ralph.yml", workflow);
   }

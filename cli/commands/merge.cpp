@@ -130,6 +130,7 @@ std::optional<int> offer_to_merge(App& app) {
 
 int merge_command(App& app) {
   repeat_last_run(app);
+  move_to_feature(app);
   const std::optional<int> status = offer_to_merge(app);
   if (!status) {
     print_line("No finished work on this branch is waiting because of a conflict.");

@@ -25,8 +25,11 @@ void move_to_checkout(App& app, const fs::path& folder, const fs::path& task_fil
   app.move_to(fs::is_directory(here) ? here : folder);
 }
 
-void move_to_feature(App& app, const fs::path& folder) {
+void open_feature(App& app, const fs::path& folder) {
   if (!fs::exists(folder / ".git")) {
+    if (fs::exists(folder) && !fs::is_empty(folder)) {
+      fail("{} already exists. Move it away, or choose another name for the feature.", folder.string());
+    }
     require_usable(app.repository());
     const Preparation prepared(app, open_ledger(app));
     create_feature_worktree(app, *prepared.ledger, folder);
@@ -64,14 +67,18 @@ void repeat_last_run(App& app) {
   }
 }
 
+void move_to_feature(App& app) {
+  if (const std::optional<fs::path> folder = feature_folder(app)) {
+    open_feature(app, *folder);
+  }
+}
+
 int run_backlog(App& app) {
   if (app.config().flag("dry_run")) {
     return dry_run_command(app);
   }
   const fs::path origin = app.repository().root();
-  if (const std::optional<fs::path> folder = feature_folder(app)) {
-    move_to_feature(app, *folder);
-  }
+  move_to_feature(app);
   std::optional<Custody> custody(std::in_place, app);
   app.read_project_settings();
   if (uses_mirror(app.config())) {

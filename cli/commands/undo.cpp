@@ -44,6 +44,30 @@ void revert_work(const Git& git, const Ledger& ledger, const std::string& commit
        conflicts.empty() ? "" : " of " + some_of(conflicts), commit.substr(0, 10));
 }
 
+// If anything fails, nothing has changed.
+void commit_undo(const Repository& repository, const Ledger& ledger, const std::string& id, const std::string& commit) {
+  const Git& git = repository.git();
+  const std::optional<std::string> document = read_file(ledger.file());
+  const Edit reopening{ledger.file(), document, document ? ledger.with_state(*document, {id, TaskState::open}) : ""};
+  revert_work(git, ledger, commit);
+  try {
+    if (document) {
+      reopening.apply();
+    }
+    git.on_paths({"add"}, contains(ledger.committed_files(git), ledger.name()) ? Strings{ledger.name()} : Strings());
+    git({"commit", "--quiet", "--allow-empty", "--file=-"}, undo_message(repository.commit(commit), id));
+  } catch (const Error&) {
+    git.attempt({"reset", "--quiet", "--merge"});
+    if (document) {
+      reopening.undo();
+    }
+    throw;
+  }
+  if (!document) {
+    ledger.record({.id = id, .state = TaskState::open, .note = "Its commit " + commit + " was reverted."});
+  }
+}
+
 }  // namespace
 
 int undo_command(App& app) {
@@ -63,16 +87,7 @@ int undo_command(App& app) {
   if (!changed.empty()) {
     fail("the checkout has uncommitted changes ({}). Commit or stash them first.", some_of(changed));
   }
-  if (!ledger->file().empty()) {
-    ledger->with_state(read_file(ledger->file()).value_or(""), {task.id, TaskState::open});  // Fails before any change.
-  }
-
-  revert_work(git, *ledger, *commit);
-  ledger->record({task.id, TaskState::open});
-  if (contains(ledger->committed_files(git), ledger->name())) {
-    git.on_paths({"add"}, {ledger->name()});
-  }
-  git({"commit", "--quiet", "--allow-empty", "--file=-"}, undo_message(app.repository().commit(*commit), task.id));
+  commit_undo(app.repository(), *ledger, task.id, *commit);
   print_line(fmt::format("Reverted {} and reopened {}.", commit->substr(0, 7), task.id));
   for (const Task& other : plan->tasks()) {
     if (other.state == TaskState::done && contains(other.depends_on, task.id)) {

@@ -37,7 +37,7 @@ void take_option(const Option& option, const po::option& parsed, CommandLine& li
   } catch (const Error& error) {
     fail("--{} {}", parsed.string_key, error.what());
   }
-  line.given.push_back(&option);
+  line.given[parsed.string_key] = &option;
   line.config.add(option.key(), {"", value, "--" + parsed.string_key, Config::Layer::command_line});
 }
 

@@ -10,9 +10,9 @@ constexpr const char* k_passed_on = "passed_on";
 
 struct CommandLine {
   Config config;
-  Strings words;          // What is no option, in order.
-  Strings unknown_flags;  // As typed. They may be the names of engines.
-  std::vector<const Option*> given;
+  Strings words;                               // What is no option, in order.
+  Strings unknown_flags;                       // As typed. They may be the names of engines.
+  std::map<std::string, const Option*> given;  // By their spelling.
 };
 
 // Throws for an option whose value is missing or of the wrong type.

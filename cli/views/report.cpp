@@ -45,7 +45,7 @@ void print_task(const TaskRecord& task, size_t id_width, double now) {
   if (task.landed && !task.landed->pull_request.empty()) {
     print_line("      " + one_line(task.landed->pull_request));
   }
-  if (task.held && !task.running) {
+  if (task.held && !task.running && (task.held->hold != Hold::interrupted || !task.held->branch.empty())) {
     print_line("      " + one_line(task.held->reason, 600));
     print_line("      " + next_step(*task.held), Tone::faint);
   }
@@ -105,7 +105,9 @@ void print_advice(const RunState& state, bool is_live) {
     print_line(
         fmt::format("Next: {} could not start; `ralph tasks` shows what each waits for.", count_of(untouched, "task")));
   } else if (state.open() > 0) {
-    print_line("Next: run the same command to carry on.");
+    const bool needs_attention = state.ended() && state.ended()->exit_status == 1;
+    print_line(
+        fmt::format("Next: {}run the same command to carry on.", needs_attention ? "deal with the above, then " : ""));
   } else if (state.landed() > 0) {
     print_line(fmt::format("Next: look over the work with `git log --stat -{} {}`.", state.landed(),
                            std::ranges::all_of(state.tasks(),

@@ -48,7 +48,9 @@ Plan::Plan(Backlog backlog) : m_backlog(std::move(backlog)), m_nodes(m_backlog.t
     }
   }
   link();
-  measure(sort_by_dependencies());
+  const std::vector<size_t> sorted = sort_by_dependencies();
+  refuse_waits_for_later_groups(sorted);
+  measure(sorted);
 }
 
 void Plan::link() {
@@ -60,13 +62,6 @@ void Plan::link() {
         throw Error(
             fmt::format("`{}` depends on `{}`, and there is no such task. Correct the name or remove it.", task.id, id),
             task.line);
-      }
-      const Task& dependency = tasks()[found->second];
-      if (task.is_open() && dependency.is_open() && task.group && dependency.group > task.group) {
-        throw Error(fmt::format("`{}` depends on `{}`, which is in a later group, so each waits for the other. "
-                                "Change the group or the dependency.",
-                                task.id, id),
-                    task.line);
       }
       m_nodes[index].dependencies.push_back(found->second);
       m_nodes[found->second].dependents.push_back(index);
@@ -112,6 +107,29 @@ void Plan::refuse_cycle(const std::vector<size_t>& unmet) const {
   throw Error(fmt::format("the dependencies form a cycle: {} -> {}`{}`. Remove one of them.", chain,
                           index == start ? "" : "... -> ", tasks()[start].id),
               tasks()[start].line);
+}
+
+void Plan::refuse_waits_for_later_groups(const std::vector<size_t>& sorted) const {
+  std::vector<const Task*> latest(tasks().size());  // Of the open tasks that each one needs, itself included.
+  for (const size_t index : sorted) {
+    const Task& task = tasks()[index];
+    if (!task.is_open()) {
+      continue;
+    }
+    latest[index] = &task;
+    for (const size_t dependency : m_nodes[index].dependencies) {
+      if (latest[dependency] != nullptr && latest[dependency]->group > latest[index]->group) {
+        latest[index] = latest[dependency];
+      }
+    }
+    if (task.group && latest[index] != &task) {
+      throw Error(
+          fmt::format("`{}` depends on `{}`, which is in a later group, so each waits for the other. Change the "
+                      "group or the dependency.",
+                      task.id, latest[index]->id),
+          task.line);
+    }
+  }
 }
 
 void Plan::measure(const std::vector<size_t>& sorted) {

@@ -53,6 +53,7 @@ private:
   void link();
   std::vector<size_t> sort_by_dependencies() const;
   [[noreturn]] void refuse_cycle(const std::vector<size_t>& unmet) const;
+  void refuse_waits_for_later_groups(const std::vector<size_t>& sorted) const;
   void measure(const std::vector<size_t>& sorted);
   bool goes_before(size_t left, size_t right, bool parallel) const;
   bool is_unblocked(size_t index) const;

@@ -57,9 +57,9 @@ std::optional<Failure> await_ci(Run& run, Forge& forge, const CiOptions& options
                                                          duration_text(options.grace.count())));
   }
   if (report.state == CiState::running) {
-    return Failure::final(Hold::unconfirmed,
-                          fmt::format("the CI of {} did not end within {} (--ci-timeout) {}", short_id,
-                                      duration_text(options.timeout.count()), one_line(report.log)));
+    return Failure::final(Hold::unconfirmed, fmt::format("the CI of {} did not end within {} (--ci-timeout){}",
+                                                         short_id, duration_text(options.timeout.count()),
+                                                         report.log.empty() ? "" : ": " + one_line(report.log)));
   }
   if (settled_report(run, forge, options, before, Seconds(0)).state == CiState::failed) {
     run.journal.record(CheckEnded{task, "CI", CheckResult::excused});

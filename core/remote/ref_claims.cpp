@@ -123,7 +123,7 @@ std::optional<std::string> RefClaims::take(const std::string& task) {
   const std::lock_guard lock(m_mutex);
   Completed pushed;
   const auto push = [&](const Strings& arguments) { return (pushed = m_remote.push(arguments)).ok(); };
-  for (int tries = 0; tries < 5; ++tries) {
+  for (int tries = 0; tries < 8; ++tries) {
     const Claim before = fetched_claim(task).value_or(Claim{""});
     if (is_anothers(before)) {
       return std::nullopt;
@@ -138,10 +138,9 @@ std::optional<std::string> RefClaims::take(const std::string& task) {
       return before.landed;
     }
     m_ours.erase(task);
-    if (result == Push::claim_lost) {
-      return std::nullopt;
+    if (result == Push::refused) {  // Otherwise the claim has changed, and is looked at again.
+      sleep_for(Seconds(0.05 * tries * tries), m_stop);
     }
-    sleep_for(Seconds(0.05 * tries * tries), m_stop);
   }
   fail("cannot push a claim to {}{} on {}: {}", k_claims_on_remote, claim_name(task), m_remote.name(),
        complaint_of(pushed));

@@ -107,7 +107,8 @@ Reply Agents::ask(const Assignment& assignment) {
       throw Halt(Ending::error, fmt::format("{}: {}\n{}", choice.engine, trim(outcome.message), outcome.fix));
     }
     if (outcome.kind == Outcome::Kind::failed && !m_budget.task_is_spent(assignment.task.id)) {
-      const std::string cause = "the agent failed: " + one_line(outcome.message, 300);
+      const std::string cause =
+          (outcome.message.starts_with("the agent ") ? "" : "the agent failed: ") + one_line(outcome.message, 300);
       const bool is_cut = outcome.message.size() > 300;
       return {Failure{cause + assignment.site.denial_hint(outcome.message),
                       is_cut ? fenced(tail_of(outcome.message, 2000)) : ""}};
@@ -136,6 +137,9 @@ EngineChoice Agents::await_one_of(const std::vector<EngineChoice>& choices) cons
         return choice;
       }
       nap = std::min(nap, wait);
+    }
+    if (!m_may_wait) {
+      throw Halt(Ending::stopped, "it was asked to stop");
     }
     sleep_for(Seconds(nap), m_stop);
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "journal/journal.hpp"
 #include "run/budget.hpp"
 #include "run/engines.hpp"
@@ -37,6 +39,9 @@ public:
 
   double spent_on(const std::string& task) const { return m_budget.spent_on(task); }
 
+  // From now on a wait for a limit or an outage ends the task instead.
+  void stop_waiting() { m_may_wait = false; }
+
   // Throws Halt if no agent may be started any more.
   void check_run_goes_on() const;
 
@@ -51,6 +56,7 @@ private:
   const AgentOptions& m_options;
   std::stop_token m_stop;
   Outages m_outages;
+  std::atomic<bool> m_may_wait = true;
 };
 
 // Throws if an engine that the run could use is not ready, or if there is a budget that could not be measured.

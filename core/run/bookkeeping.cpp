@@ -68,6 +68,7 @@ Bookkeeping Bookkeeping::of_worktree(const Ledger& ledger, Journal& journal, con
 Bookkeeping::Bookkeeping(const Ledger& ledger, Journal& journal, const fs::path& root, fs::path backup)
     : m_ledger(ledger),
       m_journal(journal),
+      m_root(root),
       m_backup(std::move(backup)),
       m_task_file(counterpart(ledger, ledger.file(), root, is_live())),
       m_progress_file(counterpart(ledger, ledger.progress_file(), root, is_live())),
@@ -97,13 +98,13 @@ void Bookkeeping::remember() {
   write_backup();
 }
 
-// For each file that exists: its path, NUL, its length, NUL, its content.
+// For each file that exists: its name, NUL, its length, NUL, its content.
 void Bookkeeping::write_backup() const {
   if (is_live()) {
     std::string packed;
     for (const auto& [file, content] : *m_remembered) {
       if (content) {
-        packed.append(nul_separated({file, std::to_string(content->size())})).append(*content);
+        packed.append(nul_separated({m_ledger.name_of(file), std::to_string(content->size())})).append(*content);
       }
     }
     replace_file(m_backup, packed);
@@ -120,7 +121,7 @@ bool Bookkeeping::remember_from_backup() {
     const std::string file(rest.data());
     const std::string length(rest.substr(file.size() + 1).data());
     rest = rest.substr(file.size() + length.size() + 2);
-    rest = rest.substr((*m_remembered)[file].emplace(rest.substr(0, std::stoul(length))).size());
+    rest = rest.substr((*m_remembered)[m_root / file].emplace(rest.substr(0, std::stoul(length))).size());
   }
   return true;
 }

@@ -47,6 +47,7 @@ private:
 
   const Ledger& m_ledger;
   Journal& m_journal;
+  fs::path m_root;
   fs::path m_backup;
   fs::path m_task_file;
   fs::path m_progress_file;

@@ -42,21 +42,56 @@ Strings branches_committed_to(const Git& git) {
   return found;
 }
 
+// Where the home branch should be. Empty if that is not known, or it is not the agent who can have moved it.
+std::string rightful_home_tip(const Workspace& workspace) {
+  const Repository& checkout = workspace.ground().repository;
+  const std::string& home = workspace.ground().home_branch;
+  if (workspace.is_checkout()) {
+    const bool is_elsewhere = checkout.tip_of(home) != workspace.home_tip()
+                              && checkout.checkout_of(home).value_or(workspace.folder()) != workspace.folder();
+    return is_elsewhere ? "" : workspace.home_tip();
+  }
+  // Landings and the person's commits are made in the checkout, and so its HEAD's reflog has them.
+  const bool is_suspect = workspace.head_was_used() && checkout.current_branch() == home;
+  return is_suspect
+             ? std::string(trim(checkout.git().attempt({"reflog", "show", "-1", "--format=%H", "HEAD", "--"}).output))
+             : "";
+}
+
 // The tip of the home branch, if the agent moved it. That is undone.
 std::optional<std::string> reclaim_home_branch(Workspace& workspace) {
   const std::string& home = workspace.ground().home_branch;
+  const auto lock = workspace.is_checkout() || workspace.head_was_used() ? workspace.ground().ledger.hold()
+                                                                         : std::unique_lock<std::recursive_mutex>();
   const std::optional<std::string> tip = workspace.repository().tip_of(home);
-  if (!workspace.is_checkout() || workspace.home_tip().empty() || tip == workspace.home_tip()
-      || workspace.repository().checkout_of(home).value_or(workspace.folder()) != workspace.folder()) {
+  const std::string rightful = rightful_home_tip(workspace);
+  if (rightful.empty() || tip == rightful
+      || (!workspace.is_checkout() && !contains(branches_committed_to(workspace.git()), tip.value_or("")))) {
     return std::nullopt;
   }
   if (tip) {
     save_to_reflog(workspace.git(), *tip, "commits made on " + home + " during an attempt");
   }
-  workspace.git()({"update-ref", "-m", k_runner_reflog_action, "refs/heads/" + home, workspace.home_tip()});
+  workspace.git()({"update-ref", "-m", k_runner_reflog_action, "refs/heads/" + home, rightful});
   workspace.ground().journal.warn(fmt::format(
       "{} moved during the attempt. It has been moved back, and the commits are part of the attempt.", home));
   return tip;
+}
+
+// The files stand on a commit from before the base, so as they are they would undo work that has landed.
+// Returns whether moving them onto the base met conflicts.
+bool move_onto_base(Workspace& workspace, const std::string& base, const std::string& head) {
+  const Git& git = workspace.git();
+  const Completed fork = git.attempt({"merge-base", base, head});
+  if (!fork.ok() || trim(fork.output) == base) {
+    return false;
+  }
+  const std::string work = squash(git, std::string(trim(fork.output)), git({"write-tree"}), "The agent's files");
+  save_to_reflog(git, work, "files that an agent left on an older commit");
+  git({"read-tree", "--reset", "-u", base});
+  const bool conflicted = !workspace.apply(work).empty();
+  git({"add", "--all", "--sparse"});
+  return conflicted;
 }
 
 // Returns whether any of them conflicted with the files.
@@ -75,14 +110,14 @@ bool fold_in_commits(Workspace& workspace, const std::string& base) {
     git({"symbolic-ref", "-m", k_runner_reflog_action, "HEAD", "refs/heads/" + workspace.branch()});
   }
   Strings included{head, base};
-  bool conflicted = false;
+  bool conflicted = head != base && move_onto_base(workspace, base, head);
   for (const std::string& stray : strays) {
     const auto includes_it = [&](const std::string& tip) { return tip == stray || git.is_ancestor(stray, tip); };
     if (!contains(included, stray) && std::ranges::none_of(included, includes_it)) {
       Strings find_fork{"merge-base", stray};
       find_fork.insert(find_fork.end(), included.begin(), included.end());
       conflicted |= !workspace.apply(squash(git, git(find_fork), stray, "The agent's commits")).empty();
-      git({"add", "--all"});
+      git({"add", "--all", "--sparse"});
       included.push_back(stray);
     }
   }
@@ -94,11 +129,11 @@ void screen(const Workspace& workspace, Harvest& result) {
     std::ranges::move(policy->screen(workspace.git(), result.changes), std::back_inserter(result.refusals));
   }
   const Strings litter = refused_paths(result.refusals, Refusal::Kind::litter);
-  workspace.git().on_paths({"rm", "--force", "--quiet"}, litter);
+  workspace.git().on_paths({"rm", "--sparse", "--force", "--quiet"}, litter);
   std::erase_if(result.changes, [&](const Change& change) { return contains(litter, change.path); });
   // Unstaged, these stop being a problem once they are ignored.
   const Strings withheld = refused_paths(result.refusals, Refusal::Kind::withheld);
-  workspace.git().on_paths({"rm", "-r", "--cached", "--force", "--quiet"}, withheld);
+  workspace.git().on_paths({"rm", "--sparse", "-r", "--cached", "--force", "--quiet"}, withheld);
   std::erase_if(result.changes, [&](const Change& change) {
     return std::ranges::any_of(withheld, [&](const std::string& path) { return is_within(change.path, path); });
   });
@@ -145,7 +180,7 @@ Harvest harvest(Workspace& workspace, const std::string& base) {
   Harvest result;
   workspace.clear_the_way();
   workspace.now_holds_more();
-  if (const Completed added = git.attempt({"add", "--all", "--ignore-errors"}); !added.ok()) {
+  if (const Completed added = git.attempt({"add", "--all", "--sparse", "--ignore-errors"}); !added.ok()) {
     require_disk_space(workspace.repository().common_dir());
     result.trouble = trim(tail_of(added.errors, 2000));
   }

@@ -47,8 +47,9 @@ Arrival Landing::move_branch(const Commit& candidate, bool checked, const Papers
   }
   const std::shared_ptr<const Plan> plan = m_run.ledger.plan_patiently(m_run.stop);
   const Task* listed = plan->find(m_task.id);
-  if (!m_task.id.empty() && !papers.reverts && (listed == nullptr || listed->state == TaskState::cancelled)) {
-    return Failure::final(Hold::waiting, "the task is no longer open in " + m_run.ledger.name());
+  if (!m_task.id.empty() && !papers.reverts
+      && (listed == nullptr || listed->title != m_task.title || listed->state == TaskState::cancelled)) {
+    return Failure::final(Hold::waiting, "the task was removed, renamed or cancelled in " + m_run.ledger.name());
   }
   const std::string tip = destination.tip(m_task);
   if (!stands_on(candidate, tip)) {
@@ -61,6 +62,7 @@ Arrival Landing::move_branch(const Commit& candidate, bool checked, const Papers
                .checked = checked,
                .provisional = papers.reverts || (destination.confirms() && !is_ticked())};
   destination.address(m_task, m_started);
+  m_workspace.now_holds_sealed(m_started.commit);
   m_run.journal.record(m_started);
   m_is_in_doubt = !m_started.provisional;
   Arrival arrival = destination.advance(m_workspace, m_started, edits);

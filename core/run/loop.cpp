@@ -41,7 +41,8 @@ RunEnded Loop::run() {
   work();
   run_last_steps();
   guarded([&] { close_workspaces(); });
-  const RunEnded ended = ending();
+  take_messages();
+  RunEnded ended = ending();
   try {
     m_run.journal.record(ended);
   } catch (const Error&) {
@@ -119,7 +120,7 @@ void Loop::announce(const Plan& plan) {
     const bool is_our_tick =
         after.state == TaskState::done && (m_landed.contains(after.id) || m_standing.running.contains(after.id));
     return before.id == after.id && before.title == after.title && before.depends_on == after.depends_on
-           && (before.state == after.state || is_our_tick);
+           && (before.state == after.state || (before.is_open() && after.is_open()) || is_our_tick);
   };
   if (!m_plan || !std::ranges::equal(m_plan->tasks(), plan.tasks(), is_known)) {
     BacklogRead event;
@@ -277,15 +278,21 @@ void Loop::await_messages() {
   std::unique_lock lock(m_mutex);
   m_posted.wait_until(lock, std::min(m_deadline, deadline_after(has_free_slot ? reread : Seconds(3600))),
                       [&] { return !m_messages.empty(); });
-  std::deque<Message> messages = std::exchange(m_messages, {});
   lock.unlock();
-  for (Message& message : messages) {
-    guarded([&] { std::visit([&](auto& content) { take(content); }, message); });
-  }
+  take_messages();
   if (now() >= m_deadline) {
     m_deadline = k_never;
     halt({Ending::limit, fmt::format("it ran for {} (--max-time)", duration_text(m_run.options.max_time.count()))});
     m_stop.request_stop();
+  }
+}
+
+void Loop::take_messages() {
+  std::unique_lock lock(m_mutex);
+  std::deque<Message> messages = std::exchange(m_messages, {});
+  lock.unlock();
+  for (Message& message : messages) {
+    guarded([&] { std::visit([&](auto& content) { take(content); }, message); });
   }
 }
 
@@ -321,6 +328,7 @@ void Loop::take(const Order& order) {
     break;
   case Order::Kind::stop:
     halt({Ending::stopped, "it was asked to stop"});
+    m_run.agents.stop_waiting();
     m_run.journal.record(Steered{"stopping"});
     break;
   case Order::Kind::interrupt:
@@ -355,12 +363,16 @@ RunEnded Loop::ending() const {
   if (cause == Ending::error) {
     return {cause, reason, 1};
   }
-  if (left.empty()) {
-    return {Ending::finished, "", 0};
-  }
+  // A service lists a task that has failed as optional, so it need not be among those left.
   const bool any_failed = std::ranges::any_of(m_standing.set_aside, [&](const std::string& id) {
-    return m_held.contains(id) && m_held.at(id).hold != Hold::interrupted;
+    const Task* task = m_plan ? m_plan->find(id) : nullptr;
+    return m_held.contains(id) && m_held.at(id).hold != Hold::interrupted && !m_run.options.passed_over.contains(id)
+           && (task == nullptr || task->state != TaskState::done);
   });
+  if (left.empty() && !any_failed) {
+    return cause == Ending::stopped || cause == Ending::interrupted ? RunEnded{cause, reason, 0}
+                                                                    : RunEnded{Ending::finished, "", 0};
+  }
   return {cause, reason, cause == Ending::interrupted ? 130 : cause == Ending::incomplete || any_failed ? 1 : 3};
 }
 

@@ -56,6 +56,7 @@ private:
   Workspace& workspace_of(size_t slot);
   void post(Message message);
   void await_messages();
+  void take_messages();
   void take(Report& report);
   void take(const Order& order);
   void halt(const Halt& cause);

@@ -37,11 +37,13 @@ public:
     // The first slot may have been opened for a chore, or in the checkout after a pause.
     if (Workspace checkout(m_ground, 1, repository().root());
         repository().current_branch() == checkout.branch()
-        && (!latest_in_slot.contains(1) || latest_in_slot[1]->folder != checkout.folder())) {
+        && (!latest_in_slot.contains(1) || latest_in_slot[1]->folder != m_state.run().folder)) {
       recover_workspace(checkout, TaskRecord());
     }
     for (const auto& [slot, task] : latest_in_slot) {
-      Workspace workspace(m_ground, slot, task->folder);
+      // The checkout may have been moved since.
+      Workspace workspace(m_ground, slot,
+                          task->folder == m_state.run().folder ? repository().root() : fs::path(task->folder));
       recover_workspace(workspace, TaskRecord(*task));
     }
   }

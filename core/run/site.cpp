@@ -1,5 +1,7 @@
 #include "run/site.hpp"
 
+#include <algorithm>
+
 #include "system/environment.hpp"
 #include "system/text.hpp"
 
@@ -83,15 +85,28 @@ Sandbox sandbox_for(const Repository& repository, const fs::path& folder, const 
 
 // Settings for git, as environment variables, that send every push to a transport that does not exist.
 Strings refusing_pushes(const Repository& repository) {
-  constexpr std::string_view k_nowhere = "url.ralph-does-not-let-agents-push://.";
+  const std::string nowhere = "url.ralph-does-not-let-agents-push://.";
+  const std::vector<Setting>& config = repository.config().entries;
+  const auto is_address = [](const Setting& entry, std::string_view kind) {
+    return entry.key.starts_with("remote.") && entry.key.ends_with(kind);
+  };
   Strings environment;
   size_t count = std::strtoul(environment_value("GIT_CONFIG_COUNT").c_str(), nullptr, 10);
-  for (const Setting& entry : repository.config().entries) {
-    if (entry.key.starts_with("remote.") && (entry.key.ends_with(".url") || entry.key.ends_with(".pushurl"))) {
-      const char* rule = entry.key.ends_with(".url") ? "pushInsteadOf" : "insteadOf";
-      environment.push_back(fmt::format("GIT_CONFIG_KEY_{}={}{}", count, k_nowhere, rule));
-      environment.push_back(fmt::format("GIT_CONFIG_VALUE_{}={}", count, entry.value));
-      environment.push_back(fmt::format("GIT_CONFIG_COUNT={}", ++count));
+  const auto set = [&](const std::string& key, const std::string& value) {
+    environment.push_back(fmt::format("GIT_CONFIG_KEY_{}={}", count, key));
+    environment.push_back(fmt::format("GIT_CONFIG_VALUE_{}={}", count, value));
+    environment.push_back(fmt::format("GIT_CONFIG_COUNT={}", ++count));
+  };
+  for (const Setting& entry : config) {
+    const auto is_fetched_from = [&](const Setting& other) {
+      return is_address(other, ".url") && other.value.starts_with(entry.value);
+    };
+    if (is_address(entry, ".url")) {
+      set(nowhere + "pushInsteadOf", entry.value);
+    } else if (is_address(entry, ".pushurl") && std::ranges::none_of(config, is_fetched_from)) {
+      set(nowhere + "insteadOf", entry.value);
+    } else if (is_address(entry, ".pushurl")) {  // Git has no way to rewrite this address for pushes alone.
+      set(entry.key.substr(0, entry.key.rfind('.')) + ".receivepack", "false");
     }
   }
   return environment;

@@ -307,8 +307,10 @@ std::optional<Failure> TaskRun::resolve_conflicts() {
   if (found.changes.empty()) {
     return Failure{"nothing of the task's work was left"};
   }
+  const std::string before = m_work;
   std::optional<Failure> failure = commit(found);
-  if (!failure) {
+  if (!failure && (failure = pass_gates(found, ""))) {
+    m_work = before;
     save_work(true);
   }
   return failure;

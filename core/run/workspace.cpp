@@ -27,6 +27,36 @@ std::string as_ignore_pattern(std::string_view path) {
   return pattern;
 }
 
+Strings empty_folders(const Git& git) {
+  Strings found;
+  for (const std::string& path : git.paths({"ls-files", "--others", "--directory", "--exclude-standard", "-z"})) {
+    std::error_code not_a_folder;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(git.folder() / path, not_a_folder)) {
+      if (entry.is_directory() && !entry.is_symlink()) {
+        found.push_back(entry.path());
+      }
+    }
+    if (path.ends_with('/')) {
+      found.push_back(git.folder() / path);
+    }
+  }
+  return found;
+}
+
+// Git neither shows such edits nor spares them when it resets.
+Strings overlooked_edits(const Git& git) {
+  Strings edited;
+  for (const std::string& entry : git.paths({"ls-files", "-v", "--stage", "-z"})) {  // TAG MODE OBJECT STAGE\tPATH
+    if (entry.starts_with("h ")) {
+      const std::string path = entry.substr(entry.find('\t') + 1);
+      if (trim(git.attempt({"hash-object", "--", path}).output) != split(entry, ' ').at(2)) {
+        edited.push_back(path);
+      }
+    }
+  }
+  return edited;
+}
+
 void move_tree(const fs::path& from, const fs::path& to) {
   fs::create_directories(to.parent_path());
   std::error_code other_device;
@@ -55,7 +85,8 @@ bool may_use_checkout(const RunOptions& options, const Repository& repository, c
   if (options.slots > 1 || options.isolation == Isolation::always) {
     return false;
   }
-  const Strings changes = persons_changes(repository, ledger);
+  Strings changes = joined({persons_changes(repository, ledger), overlooked_edits(repository.git())});
+  std::erase_if(changes, [&](const std::string& file) { return ledger.owns(file); });
   if (!changes.empty() && options.isolation == Isolation::never) {
     fail(
         "the checkout has uncommitted changes ({}), which an agent could damage. Commit them, or leave out "
@@ -87,6 +118,7 @@ void Workspace::open(const Run& run) {
   if (is_checkout()) {
     m_git({"checkout", "--quiet", "--no-track", "-B", m_branch});
     now_holds(repository().resolve("HEAD").value());
+    m_empty_folders = empty_folders(m_git);
   } else if (adopt()) {
     if (!m_git.uncommitted().empty()) {
       save_leftovers(*this);
@@ -139,7 +171,7 @@ void Workspace::close() {
     }
     m_git({"symbolic-ref", "-m", k_runner_reflog_action, "HEAD", "refs/heads/" + m_ground.home_branch});
   } else if (const std::optional<std::string> head = repository().resolve("HEAD")) {
-    m_git({"update-ref", "--no-deref", "HEAD", *head});
+    m_git({"update-ref", "--no-deref", "HEAD", m_sealed.empty() ? *head : m_sealed});
   }
   m_git({"update-ref", "-d", "refs/heads/" + m_branch});
   m_is_open = false;
@@ -175,6 +207,7 @@ void Workspace::reset_to(const std::string& commit) {
   if (is_checkout()) {
     m_home_tip = repository().tip_of(m_ground.home_branch).value_or("");
   }
+  m_sealed.clear();
   if (holds(commit)) {
     return;
   }
@@ -188,7 +221,8 @@ void Workspace::reset_to(const std::string& commit) {
   } else {
     m_bookkeeping.forget();
   }
-  m_git({"checkout", "--quiet", "--force", "--no-track", "--no-recurse-submodules", "-B", m_branch, commit, "--"});
+  run_despite_permissions(
+      {"checkout", "--quiet", "--force", "--no-track", "--no-recurse-submodules", "-B", m_branch, commit, "--"});
   m_bookkeeping.put_back();
   move_kept_files();
   if (m_may_have_untracked_files) {
@@ -196,6 +230,26 @@ void Workspace::reset_to(const std::string& commit) {
   }
   update_submodules();
   now_holds(commit);
+}
+
+// Some tools leave folders read-only, and git cannot delete from those.
+std::string Workspace::run_despite_permissions(const Strings& arguments) const {
+  if (const Completed first = m_git.attempt(arguments); first.ok() && first.errors.empty()) {
+    return first.output;
+  }
+  std::error_code ignored;
+  for (auto entry = fs::recursive_directory_iterator(folder(), ignored); entry != fs::end(entry);
+       entry.increment(ignored)) {
+    const bool is_folder = entry->is_directory() && !entry->is_symlink();
+    if (is_folder && (entry->status().permissions() & fs::perms::owner_all) != fs::perms::owner_all) {
+      if (m_git.ignores(entry->path())) {
+        entry.disable_recursion_pending();
+      } else {
+        fs::permissions(entry->path(), fs::perms::owner_all, fs::perm_options::add, ignored);
+      }
+    }
+  }
+  return m_git(arguments);
 }
 
 void Workspace::move_kept_files() {
@@ -223,7 +277,11 @@ void Workspace::remove_untracked_files() {
     }
   }
   // Removing a .gitignore can uncover more.
-  for (int round = 0; round < 3 && !m_git(clean).empty(); ++round) {
+  for (int round = 0; round < 3 && !run_despite_permissions(clean).empty(); ++round) {
+  }
+  for (const std::string& empty : m_empty_folders) {
+    std::error_code now_a_file;
+    fs::create_directories(empty, now_a_file);
   }
 }
 

@@ -78,6 +78,9 @@ public:
   // The index is about to get files that no commit on the branch has.
   void now_holds_more() { m_holds.clear(); }
 
+  // The same, and a commit that is on no branch of this workspace holds just what the index does.
+  void now_holds_sealed(std::string commit) { m_sealed = std::move(commit); }
+
   // Untracked files that must survive the next reset. They are moved to the run's folder.
   void keep_through_reset(Strings paths) { m_kept = std::move(paths); }
 
@@ -86,6 +89,7 @@ public:
 
 private:
   void create_worktree();
+  std::string run_despite_permissions(const Strings& arguments) const;
   void move_kept_files();
   void remove_untracked_files();
   void update_submodules();
@@ -103,7 +107,9 @@ private:
   bool m_may_have_untracked_files = false;
   std::string m_home_tip;
   size_t m_reflog_size = 0;
+  std::string m_sealed;
   Strings m_kept;
+  Strings m_empty_folders;  // The person's, which git knows nothing of.
 };
 
 }  // namespace ralph

@@ -80,7 +80,8 @@ std::vector<Change> Git::changes(const std::string& command, const Strings& argu
 }
 
 Strings Git::uncommitted() const {
-  Strings files = paths({"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"});
+  Strings files =
+      paths({"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none"});
   for (std::string& file : files) {
     file.erase(0, std::string_view("XY ").size());
   }

@@ -126,7 +126,8 @@ bool reads_as_command(std::string_view text) {
     return false;
   }
   const auto has = [](std::string_view whole, std::initializer_list<std::string_view> parts) {
-    return std::any_of(parts.begin(), parts.end(), [&](std::string_view part) { return whole.find(part) < whole.size(); });
+    return std::any_of(parts.begin(), parts.end(),
+                       [&](std::string_view part) { return whole.find(part) < whole.size(); });
   };
   const bool starts_surely = is_among(program, k_programs) || is_among(program, "[ [[ ! {") || program[0] == '/'
                              || has(program, {"=", "./", "bin/", "scripts/", ".sh", "$", "(cd", "#!"});
@@ -137,7 +138,14 @@ bool reads_as_command(std::string_view text) {
     return true;
   }
   const bool has_option = has(line, {" -"}) && !has(line, {" - ", " -> "});
-  return (starts_surely || has_option || (line == program && has(program, {"/"}))) && !has_prose_word(line);
+  // A check that is wrongly run fails for all to see, while one that is wrongly skipped lets bad work land. So a few
+  // plain words are taken for a program that is not listed above, unless the first is English.
+  constexpr std::string_view k_english =
+      "a all an app browser build check click code confirm e2e ensure existing inspect integration lint load look "
+      "looks "
+      "manual new no none open page review run see smoke tests typecheck unit validate verify visit visual";
+  const bool is_terse = split(line, " ").size() <= 3 && !line.ends_with('.') && !is_among(program, k_english);
+  return (starts_surely || has_option || is_terse || (line == program && has(program, {"/"}))) && !has_prose_word(line);
 }
 
 }  // namespace
@@ -158,7 +166,8 @@ Field field_named(std::string_view key) {
       {Field::priority, "priority prio"},
       {Field::group, "parallelgroup"},
       {Field::phase, "phase"},
-      {Field::size, "size estimate effort points storypoints estimatedscope estimatedeffort estimatedtime estimatedhours"},
+      {Field::size,
+       "size estimate effort points storypoints estimatedscope estimatedeffort estimatedtime estimatedhours"},
       {Field::verify, "verify verifycommand verifycommands testcommand testcommands"},
       {Field::files, "files file filestomodify filestocreate filestochange fileslikelytouched"},
       {Field::engine, "engine"},

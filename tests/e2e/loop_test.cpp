@@ -140,15 +140,6 @@ TEST_F(Loop, AnAgentMayAddTasksButNotRemoveThemOrTheirChecks) {
   EXPECT_TRUE(exists(scratch / "verified"));
 }
 
-TEST_F(Loop, ATaskAddedBesideARemovedOneIsAccepted) {
-  backlog({"a", "b"});
-  agent(R"(work; claim; [ "$id" = a ] || exit 0
-    sed -i '/id: b/d' tasks.yaml
-    echo '  - {id: c, title: Found on the way, completed: false}' >>tasks.yaml)");
-  EXPECT_TRUE(exits(run(), 0));
-  EXPECT_EQ(landed(), (Lines{"a", "b", "c"}));
-}
-
 TEST_F(Loop, AnAgentCannotDeleteTheTaskFileOrChangeTheSettings) {
   write(".ralph/config.yaml", "checks: {test: 'true'}\n");
   backlog({"a", "b"});

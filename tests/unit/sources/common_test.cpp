@@ -89,6 +89,7 @@ TEST(Vocabulary, TellsCommandsFromProse) {
     EXPECT_EQ(sources::as_command(prose), "") << prose;
   }
   EXPECT_EQ(sources::as_command("`mytool`"), "mytool");
+  EXPECT_EQ(sources::as_command("mytool check"), "mytool check");
 }
 
 TEST(UsualPaths, PutPrdJsonFirstAndGlobsLast) {
