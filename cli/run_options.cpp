@@ -218,6 +218,15 @@ RunOptions run_options(App& app) {
   options.max_time = config.seconds("max_time").value_or(options.max_time);
   options.slots = slot_count(config);
   options.isolation = uses_mirror(config) ? Isolation::always : isolation_of(config, options.slots);
+  // On another commit, what the person's .gitignore hides might be taken for leftovers.
+  const std::string current = app.repository().current_branch();
+  if (makes_pull_requests(config)
+      || (config.flag("branch_per_task") && config.text("base_branch", current) != current)) {
+    if (options.isolation == Isolation::never) {
+      fail("work that starts from another branch, or from the remote's, needs a worktree. Leave out --no-worktree.");
+    }
+    options.isolation = Isolation::always;
+  }
   options.commit_message = config.text("commit_message", options.commit_message);
   if (trim(commit_subject(options.commit_message, {.id = "id", .title = "title"})).empty()) {
     fail("`commit_message` is empty. Remove it, or give a subject such as \"feat: {{{{title}}}}\".");

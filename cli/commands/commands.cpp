@@ -124,7 +124,7 @@ int run_program(const Strings& arguments) {
     return dispatch(arguments);
   } catch (const ProgramNotFound& error) {
     print_error(
-        fmt::format("{}. Install it (on Debian and Ubuntu, with apt), or put its folder on PATH.", error.what()));
+        fmt::format("{}; install it (on Debian and Ubuntu, with apt), or put its folder on PATH.", error.what()));
     return 1;
   } catch (const std::exception& error) {
     print_error(error.what());

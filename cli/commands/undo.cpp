@@ -71,15 +71,19 @@ void commit_undo(const Repository& repository, const Ledger& ledger, const std::
 }  // namespace
 
 int undo_command(App& app) {
+  repeat_last_run(app);
+  move_to_feature(app);
   const Custody custody(app);
   const Git& git = app.repository().git();
   require_usable(app.repository());
-  repeat_last_run(app);
   const std::unique_ptr<Ledger> ledger = open_ledger(app);
   const std::shared_ptr<const Plan> plan = ledger->plan();
-  const Task& task = task_named(*plan, *ledger, app.words()[0]);
+  // A service no longer lists what is closed.
+  const bool is_closed = ledger->file().empty() && plan->find(app.words()[0]) == nullptr;
+  const Task task =
+      is_closed ? Task{.id = app.words()[0], .state = TaskState::done} : task_named(*plan, *ledger, app.words()[0]);
   const std::optional<std::string> commit = landing_of(git, task.id);
-  if (!commit) {
+  if (!commit || task.state != TaskState::done) {
     fail("no commit on {} lands `{}`, so there is nothing to undo", app.repository().current_branch(), task.id);
   }
   Strings changed = git.paths({"diff", "--name-only", "-z", "HEAD", "--"});
@@ -88,7 +92,8 @@ int undo_command(App& app) {
     fail("the checkout has uncommitted changes ({}). Commit or stash them first.", some_of(changed));
   }
   commit_undo(app.repository(), *ledger, task.id, *commit);
-  print_line(fmt::format("Reverted {} and reopened {}.", commit->substr(0, 7), task.id));
+  print_line(fmt::format("Reverted {} on {} and reopened {}.", commit->substr(0, 7), app.repository().current_branch(),
+                         task.id));
   for (const Task& other : plan->tasks()) {
     if (other.state == TaskState::done && contains(other.depends_on, task.id)) {
       print_warning(fmt::format("{} is done and depends on it; you may want to undo that too", other.id));

@@ -67,11 +67,15 @@ void PullRequests::address(const Task& task, LandingStarted& landing) {
   landing.commit = earlier.tree == work.tree ? *pushed : signed_commit(m_repository, work.tree, parents, work.message);
 }
 
-Arrival PullRequests::advance(Workspace& workspace, const LandingStarted& landing, const std::vector<Edit>& /*edits*/) {
+Arrival PullRequests::advance(Run& run, Workspace& workspace, const LandingStarted& landing,
+                              const std::vector<Edit>& /*edits*/) {
+  if (std::optional<Failure> rejection = m_remote.run_pre_push_hook(run, workspace, landing)) {
+    return *rejection;
+  }
   Completed pushed;
   for (int tries = 0; tries < 3; ++tries) {
     sleep_for(Seconds(tries * tries), {});
-    pushed = m_remote.push_work(workspace, {fmt::format("{}:refs/heads/{}", landing.commit, landing.branch)});
+    pushed = m_remote.push({fmt::format("{}:refs/heads/{}", landing.commit, landing.branch)});
     if (pushed.ok()) {
       if (const std::optional<std::string> local = m_repository.tip_of(landing.branch);
           local && local != landing.previous) {

@@ -20,7 +20,8 @@ public:
 
   std::optional<Failure> begin(Run& run, Workspace& workspace, const Plan& plan, const Task& task) override;
   void address(const Task& task, LandingStarted& landing) override;
-  Arrival advance(Workspace& workspace, const LandingStarted& landing, const std::vector<Edit>& edits) override;
+  Arrival advance(Run& run, Workspace& workspace, const LandingStarted& landing,
+                  const std::vector<Edit>& edits) override;
   bool confirms() const override { return true; }
   Confirmation confirm(Run& run, const Task& task, const LandingStarted& landing, const std::string& summary) override;
 

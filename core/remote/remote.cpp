@@ -1,12 +1,14 @@
 #include "remote/remote.hpp"
 
 #include "run/harvest.hpp"
+#include "system/environment.hpp"
 #include "system/text.hpp"
 
 namespace ralph {
 namespace {
 
 constexpr Seconds k_network_patience(600);
+constexpr Seconds k_longest_transfer(300);
 
 std::string find_remote(const Repository& repository) {
   const Settings& config = repository.config();
@@ -57,17 +59,18 @@ std::string Remote::url_in(const Repository& repository) {
 Remote::Remote(const Repository& repository, std::string name, std::string branch)
     : m_repository(repository), m_name(std::move(name)), m_branch(std::move(branch)) {}
 
-Completed Remote::try_fetch(const Strings& refspecs) {
-  Strings fetch{"fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", m_name};
-  fetch.insert(fetch.end(), refspecs.begin(), refspecs.end());
-  return m_repository.git().attempt(fetch);
+Completed Remote::try_fetch(const Strings& refspecs, const std::stop_token& stop) {
+  const Strings fetch{"fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
+                      m_name};
+  return run_to_end(m_repository.git().without_hooks(joined({fetch, refspecs})), k_longest_transfer, stop);
 }
 
-Completed Remote::try_fetch() {
+Completed Remote::try_fetch(const std::stop_token& stop) {
   const std::lock_guard lock(m_mutex);
   const Instant started = now();
   Completed fetched = try_fetch({fmt::format("+refs/heads/{}:{}", m_branch, tracking_ref()),
-                                 fmt::format("+{}*:{}*", k_claims_on_remote, k_fetched_claims)});
+                                 fmt::format("+{}*:{}*", k_claims_on_remote, k_fetched_claims)},
+                                stop);
   m_fetched_at = fetched.ok() ? started : m_fetched_at;
   return fetched;
 }
@@ -75,7 +78,7 @@ Completed Remote::try_fetch() {
 void Remote::fetch_once() {
   // A claim that is released during a fetch can fail it.
   for (int tries = 1;; ++tries) {
-    const Completed fetched = try_fetch();
+    const Completed fetched = try_fetch({});
     if (fetched.ok()) {
       return;
     }
@@ -88,7 +91,7 @@ void Remote::fetch_once() {
 void Remote::fetch(const std::stop_token& stop) {
   const Instant deadline = deadline_after(k_network_patience);
   for (Seconds pause(0.05);; pause = std::min(2 * pause, Seconds(30))) {
-    const Completed fetched = try_fetch();
+    const Completed fetched = try_fetch(stop);
     if (fetched.ok()) {
       return;
     }
@@ -120,7 +123,7 @@ std::optional<std::string> Remote::fetch_branch(const std::string& branch) {
   const Completed listed = m_repository.git().attempt({"ls-remote", m_name, "refs/heads/" + branch});
   const std::lock_guard lock(m_mutex);
   const Completed fetched = listed.ok() && !listed.output.empty()
-                                ? try_fetch({fmt::format("+refs/heads/{}:{}", branch, tracking_ref(branch))})
+                                ? try_fetch({fmt::format("+refs/heads/{}:{}", branch, tracking_ref(branch))}, {})
                                 : listed;
   if (!fetched.ok()) {
     fail("cannot reach the remote {}: {}", m_name, complaint_of(fetched));
@@ -128,21 +131,37 @@ std::optional<std::string> Remote::fetch_branch(const std::string& branch) {
   return listed.output.empty() ? std::nullopt : m_repository.resolve(tracking_ref(branch));
 }
 
-Strings Remote::push_arguments(const Strings& options_and_refspecs) const {
-  Strings push{"push", "--quiet", "--atomic", "--no-follow-tags", "--recurse-submodules=no", m_name};
-  push.insert(push.end(), options_and_refspecs.begin(), options_and_refspecs.end());
-  return push;
-}
-
 Completed Remote::push(const Strings& options_and_refspecs) const {
-  return m_repository.git().attempt(push_arguments(options_and_refspecs));
+  const Strings push{"push", "--quiet", "--atomic", "--no-follow-tags", "--recurse-submodules=no", m_name};
+  return run_to_end(m_repository.git().without_hooks(joined({push, options_and_refspecs})), k_longest_transfer);
 }
 
-Completed Remote::push_work(Workspace& workspace, const Strings& options_and_refspecs) const {
-  const Program push = workspace.git().with_hooks(push_arguments(options_and_refspecs));
-  const bool is_confined = workspace.site().sandbox && is_editable_hook(workspace, "pre-push");
-  return run_to_end(is_confined ? workspace.site().sandbox->confine(push) : push,
-                    workspace.ground().options.check_timeout);
+std::optional<Failure> Remote::run_pre_push_hook(const Run& run, Workspace& workspace,
+                                                 const LandingStarted& landing) const {
+  const fs::path hook = hooks_folder(workspace) / "pre-push";
+  if (!find_program(hook)) {
+    return std::nullopt;
+  }
+  const bool is_editable = is_editable_hook(workspace, "pre-push");
+  const bool needs_credentials =
+      !is_editable && read_file(hook).value_or("").find("git lfs pre-push") != std::string::npos;
+  const Site site{workspace.folder(), joined({{"GIT_TERMINAL_PROMPT=0"}, needs_credentials ? Strings() : run.secrets}),
+                  is_editable ? workspace.site().sandbox : std::nullopt};
+  const std::string refs =
+      fmt::format("{0} {0} refs/heads/{1} {2}\n", landing.commit, landing.branch,
+                  landing.previous.empty() ? std::string(landing.commit.size(), '0') : landing.previous);
+  Program program =
+      site.program({hook, m_name, without_credentials(m_repository.config().get("remote." + m_name + ".url"))});
+  program.input = refs;
+  workspace.hand_over();
+  const Completed completed =
+      run_logged(program, run.journal.folder() / (run.journal.name_log(landing.task, "pre-push") + ".log"),
+                 run.options.check_timeout, run.stop);
+  if (completed.ok()) {
+    return std::nullopt;
+  }
+  return Failure{"the pre-push hook rejected it",
+                 fenced(without_credentials(printable(tail_of(completed.output, 3000))))};
 }
 
 }  // namespace ralph

@@ -36,16 +36,16 @@ public:
   // The tip of another branch, which is fetched. Nothing if the remote does not have it.
   std::optional<std::string> fetch_branch(const std::string& branch);
 
-  // Atomic, and without hooks: for the runner's own refs.
+  // Atomic, and without hooks.
   Completed push(const Strings& options_and_refspecs) const;
 
-  // Atomic, and with the pre-push hook, which also uploads LFS objects.
-  Completed push_work(Workspace& workspace, const Strings& options_and_refspecs) const;
+  // Runs the pre-push hook, which also uploads LFS objects, as git would for this landing; but, like a check, without
+  // the runner's secrets.
+  std::optional<Failure> run_pre_push_hook(const Run& run, Workspace& workspace, const LandingStarted& landing) const;
 
 private:
-  Completed try_fetch(const Strings& refspecs);
-  Completed try_fetch();
-  Strings push_arguments(const Strings& options_and_refspecs) const;
+  Completed try_fetch(const Strings& refspecs, const std::stop_token& stop);
+  Completed try_fetch(const std::stop_token& stop);
 
   const Repository& m_repository;
   std::string m_name;

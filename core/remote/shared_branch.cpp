@@ -36,11 +36,15 @@ void SharedBranch::address(const Task& /*task*/, LandingStarted& landing) {
   landing.ref = m_remote.tracking_ref();
 }
 
-Arrival SharedBranch::advance(Workspace& workspace, const LandingStarted& landing, const std::vector<Edit>& /*edits*/) {
+Arrival SharedBranch::advance(Run& run, Workspace& workspace, const LandingStarted& landing,
+                              const std::vector<Edit>& /*edits*/) {
+  if (std::optional<Failure> rejection = m_remote.run_pre_push_hook(run, workspace, landing)) {
+    return *rejection;
+  }
   Completed pushed;
   const auto push = [&](Strings arguments) {
     arguments.push_back(fmt::format("{}:refs/heads/{}", landing.commit, landing.branch));
-    return (pushed = m_remote.push_work(workspace, arguments)).ok();
+    return (pushed = m_remote.push(arguments)).ok();
   };
   // While CI is awaited, the claim tells whoever takes it over that the work has been pushed.
   const bool is_revert = has_trailer(m_mirror.commit(landing.commit).message, k_undo_trailer, landing.task);

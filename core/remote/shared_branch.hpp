@@ -19,7 +19,8 @@ public:
   MergeQueue* queue() override { return &m_queue; }
   Strings files_in_commit() const override { return m_files_in_commit; }
   void address(const Task& task, LandingStarted& landing) override;
-  Arrival advance(Workspace& workspace, const LandingStarted& landing, const std::vector<Edit>& edits) override;
+  Arrival advance(Run& run, Workspace& workspace, const LandingStarted& landing,
+                  const std::vector<Edit>& edits) override;
   bool confirms() const override { return m_forge != nullptr || m_ledger.file().empty(); }
   Confirmation confirm(Run& run, const Task& task, const LandingStarted& landing, const std::string& summary) override;
 

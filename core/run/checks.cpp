@@ -118,6 +118,9 @@ CheckReport Checks::examine(Run& run, Workspace& workspace, const std::string& t
   prepare(run, workspace);
   workspace.hand_over();
   for (const Check& check : checks) {
+    if (&check != checks.data()) {  // A check must not pass thanks to what another has fixed or generated.
+      restore_tracked_files(workspace);
+    }
     if (std::optional<Failure> failure = run_check(run, workspace.site(), task, check, stop)) {
       report.failed.push_back({check, std::move(*failure)});
       if (stop.stop_requested() || !is_excusable(check)) {

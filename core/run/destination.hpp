@@ -48,7 +48,8 @@ public:
   virtual void address(const Task& task, LandingStarted& landing) = 0;
 
   // Moves the branch. `edits` are those that the commit holds; afterwards the checkout's files must have them.
-  virtual Arrival advance(Workspace& workspace, const LandingStarted& landing, const std::vector<Edit>& edits) = 0;
+  virtual Arrival advance(Run& run, Workspace& workspace, const LandingStarted& landing,
+                          const std::vector<Edit>& edits) = 0;
 
   // Whether something outside, such as CI, has a say after the branch has moved; and waits for that. `summary` is
   // Markdown about the work.

@@ -86,6 +86,16 @@ bool move_onto_base(Workspace& workspace, const std::string& base, const std::st
   if (!fork.ok() || trim(fork.output) == base) {
     return false;
   }
+  // After an amend or a soft reset the files never left the base, and so most of what it brought is still there.
+  std::set<std::string> differing;
+  for (const Change& change : git.changes("diff-index", {"--cached", std::string(trim(fork.output))})) {
+    differing.insert(change.path);
+  }
+  const std::vector<Change> brought = git.changes("diff-tree", {std::string(trim(fork.output)), base});
+  if (2 * std::ranges::count_if(brought, [&](const Change& change) { return !differing.contains(change.path); })
+      <= std::ssize(brought)) {
+    return false;
+  }
   const std::string work = squash(git, std::string(trim(fork.output)), git({"write-tree"}), "The agent's files");
   save_to_reflog(git, work, "files that an agent left on an older commit");
   git({"read-tree", "--reset", "-u", base});
@@ -125,6 +135,14 @@ bool fold_in_commits(Workspace& workspace, const std::string& base) {
 }
 
 void screen(const Workspace& workspace, Harvest& result) {
+  for (const Change& change : result.changes) {
+    if (change.status == 'A' && workspace.is_checkout() && workspace.is_the_persons(change.path)) {
+      result.refusals.push_back(
+          {change.path,
+           "is the user's own, and was ignored before this work: leave it, and restore its entry in .gitignore",
+           Refusal::Kind::withheld});
+    }
+  }
   for (const std::unique_ptr<Policy>& policy : workspace.ground().policies) {
     std::ranges::move(policy->screen(workspace.git(), result.changes), std::back_inserter(result.refusals));
   }
@@ -133,7 +151,7 @@ void screen(const Workspace& workspace, Harvest& result) {
   std::erase_if(result.changes, [&](const Change& change) { return contains(litter, change.path); });
   // Unstaged, these stop being a problem once they are ignored.
   const Strings withheld = refused_paths(result.refusals, Refusal::Kind::withheld);
-  workspace.git().on_paths({"rm", "--sparse", "-r", "--cached", "--force", "--quiet"}, withheld);
+  workspace.git().on_paths({"rm", "--sparse", "-r", "--cached", "--force", "--quiet", "--ignore-unmatch"}, withheld);
   std::erase_if(result.changes, [&](const Change& change) {
     return std::ranges::any_of(withheld, [&](const std::string& path) { return is_within(change.path, path); });
   });
@@ -277,6 +295,18 @@ std::string save_leftovers(Workspace& workspace, std::string base) {
     save_to_reflog(workspace.git(), commit, "files left in " + workspace.folder().string());
   }
   return commit;
+}
+
+void restore_tracked_files(Workspace& workspace) {
+  const Git& git = workspace.git();
+  Strings changed =
+      git.paths({"diff", "--name-only", "--no-renames", "--ignore-submodules", "--diff-filter=a", "-z", "HEAD", "--"});
+  std::erase_if(changed, [&](const std::string& path) { return workspace.ground().ledger.owns(path); });
+  if (const std::string saved = workspace.is_checkout() && !changed.empty() ? git({"stash", "create"}) : "";
+      !saved.empty()) {
+    save_to_reflog(git, saved, "changes made during a check");
+  }
+  git.on_paths({"restore", "--staged", "--worktree", "--source=HEAD"}, changed);
 }
 
 void discard_leftovers(Workspace& workspace, const std::string& commit) {

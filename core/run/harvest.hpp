@@ -38,6 +38,9 @@ std::string snapshot(Workspace& workspace, const std::string& base, const std::s
 // Returns that commit, if there was anything.
 std::string save_leftovers(Workspace& workspace, std::string base = {});
 
+// Undoes changes to tracked files, and leaves new files alone. In a checkout they are saved first.
+void restore_tracked_files(Workspace& workspace);
+
 // Returns to `commit` after checks, hooks or a reviewer. In a checkout what they left is saved first, since some of
 // it may be the person's.
 void discard_leftovers(Workspace& workspace, const std::string& commit);

@@ -51,6 +51,13 @@ Arrival Landing::move_branch(const Commit& candidate, bool checked, const Papers
       && (listed == nullptr || listed->title != m_task.title || listed->state == TaskState::cancelled)) {
     return Failure::final(Hold::waiting, "the task was removed, renamed or cancelled in " + m_run.ledger.name());
   }
+  const auto is_open_again = [&](const std::string& id) {
+    return plan->find(id) != nullptr && plan->find(id)->is_open();
+  };
+  if (const auto undone = std::ranges::find_if(m_task.depends_on, is_open_again);
+      undone != m_task.depends_on.end() && !papers.reverts) {
+    return Failure::final(Hold::waiting, fmt::format("it depends on {}, which is open again", one_line(*undone)));
+  }
   const std::string tip = destination.tip(m_task);
   if (!stands_on(candidate, tip)) {
     return Overtaken();
@@ -62,12 +69,12 @@ Arrival Landing::move_branch(const Commit& candidate, bool checked, const Papers
                .checked = checked,
                .provisional = papers.reverts || (destination.confirms() && !is_ticked())};
   destination.address(m_task, m_started);
-  m_workspace.now_holds_sealed(m_started.commit);
   m_run.journal.record(m_started);
   m_is_in_doubt = !m_started.provisional;
-  Arrival arrival = destination.advance(m_workspace, m_started, edits);
+  Arrival arrival = destination.advance(m_run, m_workspace, m_started, edits);
   if (!std::holds_alternative<std::monostate>(arrival)) {
     m_is_in_doubt = false;
+    m_workspace.now_holds_more();
     m_workspace.bookkeeping().put_back();
   } else if (!edits.empty()) {
     m_workspace.bookkeeping().forget();
@@ -80,25 +87,37 @@ void Landing::take_over(const std::string& commit) {
   m_run.destination.address(m_task, m_started);
 }
 
-// The checked tree with the edits, on the tip.
+// The checked tree with the edits, on the tip, signed if the repository signs.
 std::string Landing::seal(const Commit& candidate, const std::string& tip, const std::vector<Edit>& edits) {
-  const Git& git = m_workspace.git();
-  std::string tree = candidate.tree;
-  if (!edits.empty()) {
-    m_workspace.reset_to(candidate.id);
-    m_workspace.now_holds_more();
-    Strings names;
-    for (const Edit& edit : edits) {
-      const fs::path file = m_workspace.folder() / names.emplace_back(m_run.ledger.name_of(edit.file));
-      replace_file(file, edit.after);
-      if (edit.before) {
-        fs::permissions(file, fs::status(edit.file).permissions());
-      }
-    }
-    git({"update-index", "--add", "-z", "--stdin"}, nul_separated(names));
-    tree = git({"write-tree"});
+  if (edits.empty()) {
+    return signed_commit(m_run.repository, candidate.tree, {tip}, candidate.message);
   }
-  return signed_commit(m_run.repository, tree, {tip}, candidate.message);
+  const Git& git = m_workspace.git();
+  m_workspace.reset_to(candidate.id);
+  m_workspace.now_holds_more();
+  Strings names;
+  Strings untracked;
+  for (const Edit& edit : edits) {
+    const std::string& name = names.emplace_back(m_run.ledger.name_of(edit.file));
+    replace_file(m_workspace.folder() / name, edit.after);
+    if (edit.before) {
+      fs::permissions(m_workspace.folder() / name, fs::status(edit.file).permissions());
+    }
+    if (!m_run.repository.has_file(candidate.id, name)) {
+      untracked.push_back(name);
+    }
+  }
+  git.on_paths({"add", "--force", "--sparse"}, untracked);
+  if (candidate.parent != tip) {
+    git({"update-ref", "-m", k_runner_reflog_action, "HEAD", tip});
+  }
+  git(joined({{"--literal-pathspecs", "commit", "--quiet", "--allow-empty", "--cleanup=verbatim", "--file=-",
+               candidate.parent == tip ? "--amend" : "--no-amend", "--include", "--"},
+              names}),
+      candidate.message);
+  std::string sealed = m_workspace.repository().resolve("HEAD").value();
+  m_workspace.now_holds(sealed);
+  return sealed;
 }
 
 void Landing::conclude(const Papers& papers, const std::string& note, const std::string& pull_request) {

@@ -167,6 +167,12 @@ std::optional<TaskRun::Start> Loop::pick(Standing& standing) {
       continue;
     }
     standing.running.insert(task->id);
+    // A dependency that is ticked but still claimed is waiting for its CI.
+    if (m_run.claims != nullptr && std::ranges::any_of(task->depends_on, [&](const std::string& id) {
+          return standing.running.contains(id);
+        })) {
+      continue;
+    }
     if (start_of(*task).needs_iteration()) {
       m_run.agents.check_run_goes_on();
       m_iterations.require_one();
@@ -367,7 +373,7 @@ RunEnded Loop::ending() const {
   const bool any_failed = std::ranges::any_of(m_standing.set_aside, [&](const std::string& id) {
     const Task* task = m_plan ? m_plan->find(id) : nullptr;
     return m_held.contains(id) && m_held.at(id).hold != Hold::interrupted && !m_run.options.passed_over.contains(id)
-           && (task == nullptr || task->state != TaskState::done);
+           && task != nullptr && (task->is_open() || task->state == TaskState::optional);
   });
   if (left.empty() && !any_failed) {
     return cause == Ending::stopped || cause == Ending::interrupted ? RunEnded{cause, reason, 0}

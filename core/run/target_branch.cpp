@@ -54,15 +54,18 @@ void TargetBranch::address(const Task& /*task*/, LandingStarted& landing) {
   landing.previous = m_repository.commit(landing.commit).parent;
 }
 
-Arrival TargetBranch::advance(Workspace& workspace, const LandingStarted& landing, const std::vector<Edit>& edits) {
+Arrival TargetBranch::advance(Run& /*run*/, Workspace& workspace, const LandingStarted& landing,
+                              const std::vector<Edit>& edits) {
   if (workspace.is_checkout()) {
     if (m_repository.checkout_of(m_branch)) {
       return Failure::final(Hold::waiting, fmt::format("{} has been checked out in another worktree", m_branch));
     }
-    workspace.git()({"update-ref", "-m", k_runner_reflog_action, "--stdin"},
-                    fmt::format("update refs/heads/{0} {1} {2}\nupdate refs/heads/{3} {1}\n", m_branch, landing.commit,
-                                landing.previous, workspace.branch()));
-    workspace.now_holds(landing.commit);
+    workspace.git()(
+        {"update-ref", "-m", k_runner_reflog_action, "refs/heads/" + m_branch, landing.commit, landing.previous});
+    if (!workspace.holds(landing.commit)) {  // It has the same tree.
+      workspace.git()({"update-ref", "-m", k_runner_reflog_action, "HEAD", landing.commit});
+      workspace.now_holds(landing.commit);
+    }
     workspace.set_home_tip(landing.commit);
     return {};
   }

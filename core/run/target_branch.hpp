@@ -14,7 +14,8 @@ public:
   MergeQueue* queue() override { return &m_queue; }
   Strings files_in_commit() const override { return m_files_in_commit; }
   void address(const Task& task, LandingStarted& landing) override;
-  Arrival advance(Workspace& workspace, const LandingStarted& landing, const std::vector<Edit>& edits) override;
+  Arrival advance(Run& run, Workspace& workspace, const LandingStarted& landing,
+                  const std::vector<Edit>& edits) override;
 
 private:
   Arrival fast_forward_over_edits(const LandingStarted& landing, const std::vector<Edit>& edits) const;

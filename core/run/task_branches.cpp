@@ -36,7 +36,17 @@ Strings TaskBranches::branches_of(const std::vector<const Task*>& tasks) const {
 
 std::optional<Failure> TaskBranches::begin(Run& /*run*/, Workspace& workspace, const Plan& plan, const Task& task) {
   std::string start = m_repository.resolve(m_base).value();
-  const Strings branches = branches_of(plan.foundations(task));
+  Strings branches;
+  for (const Task* foundation : plan.foundations(task)) {
+    for (const std::string& branch : branches_of({foundation})) {
+      // A branch that was squashed into the base is no ancestor of it, but its trailer is there.
+      if (!has_trailer(
+              m_repository.git()({"log", "--no-show-signature", "--format=%B", start, "^refs/heads/" + branch}),
+              k_task_trailer, foundation->id)) {
+        branches.push_back(branch);
+      }
+    }
+  }
   for (const std::string& branch : branches) {
     workspace.reset_to(start);
     workspace.now_holds_more();
@@ -73,7 +83,7 @@ void TaskBranches::mark(const std::string& branch, const Task& task) const {
   m_repository.git()({"config", fmt::format("branch.{}.ralphtask", branch), mark_of(task)});
 }
 
-Arrival TaskBranches::advance(Workspace& /*workspace*/, const LandingStarted& landing,
+Arrival TaskBranches::advance(Run& /*run*/, Workspace& /*workspace*/, const LandingStarted& landing,
                               const std::vector<Edit>& /*edits*/) {
   m_repository.git()({"update-ref", "-m", k_runner_reflog_action, "refs/heads/" + landing.branch, landing.commit, ""});
   return {};

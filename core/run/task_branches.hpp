@@ -14,7 +14,8 @@ public:
   std::optional<Failure> begin(Run& run, Workspace& workspace, const Plan& plan, const Task& task) override;
   std::string tip(const Task& task) const override;
   void address(const Task& task, LandingStarted& landing) override;
-  Arrival advance(Workspace& workspace, const LandingStarted& landing, const std::vector<Edit>& edits) override;
+  Arrival advance(Run& run, Workspace& workspace, const LandingStarted& landing,
+                  const std::vector<Edit>& edits) override;
 
 protected:
   void mark(const std::string& branch, const Task& task) const;

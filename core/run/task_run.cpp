@@ -122,6 +122,9 @@ std::optional<Failure> TaskRun::pursue() {
       return failure;
     }
     sleep_for(m_run.options.retry_delay, m_run.stop);
+    if (m_workspace.is_checkout() && !m_is_unsaved) {  // The person may have edited it meanwhile.
+      discard_leftovers(m_workspace, m_workspace.repository().resolve("HEAD").value());
+    }
   }
 }
 

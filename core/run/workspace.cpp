@@ -30,10 +30,12 @@ std::string as_ignore_pattern(std::string_view path) {
 Strings empty_folders(const Git& git) {
   Strings found;
   for (const std::string& path : git.paths({"ls-files", "--others", "--directory", "--exclude-standard", "-z"})) {
-    std::error_code not_a_folder;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(git.folder() / path, not_a_folder)) {
-      if (entry.is_directory() && !entry.is_symlink()) {
-        found.push_back(entry.path());
+    std::error_code unreadable;
+    for (fs::recursive_directory_iterator entry(git.folder() / path, fs::directory_options::skip_permission_denied,
+                                                unreadable);
+         entry != fs::end(entry); entry.increment(unreadable)) {
+      if (fs::is_directory(entry->symlink_status(unreadable))) {
+        found.push_back(entry->path());
       }
     }
     if (path.ends_with('/')) {
@@ -116,9 +118,10 @@ void Workspace::open(const Run& run) {
     return;
   }
   if (is_checkout()) {
+    m_empty_folders = empty_folders(m_git);
     m_git({"checkout", "--quiet", "--no-track", "-B", m_branch});
     now_holds(repository().resolve("HEAD").value());
-    m_empty_folders = empty_folders(m_git);
+    m_opened_at = change_time(repository().git_dir() / "HEAD");
   } else if (adopt()) {
     if (!m_git.uncommitted().empty()) {
       save_leftovers(*this);
@@ -171,7 +174,7 @@ void Workspace::close() {
     }
     m_git({"symbolic-ref", "-m", k_runner_reflog_action, "HEAD", "refs/heads/" + m_ground.home_branch});
   } else if (const std::optional<std::string> head = repository().resolve("HEAD")) {
-    m_git({"update-ref", "--no-deref", "HEAD", m_sealed.empty() ? *head : m_sealed});
+    m_git({"update-ref", "--no-deref", "HEAD", *head});
   }
   m_git({"update-ref", "-d", "refs/heads/" + m_branch});
   m_is_open = false;
@@ -207,7 +210,6 @@ void Workspace::reset_to(const std::string& commit) {
   if (is_checkout()) {
     m_home_tip = repository().tip_of(m_ground.home_branch).value_or("");
   }
-  m_sealed.clear();
   if (holds(commit)) {
     return;
   }
@@ -296,13 +298,15 @@ void Workspace::update_submodules() {
   }
 }
 
-Strings Workspace::apply(const std::string& work) {
+Strings Workspace::apply(const std::string& work) { return pick({"--no-commit", work}); }
+
+Strings Workspace::pick(const Strings& options_and_commit) {
   m_holds.clear();
-  const Strings pick{"cherry-pick", "--no-commit", work};
-  const Completed picked = m_git.attempt(pick);
+  const Completed picked = m_git.attempt(joined({{"cherry-pick"}, options_and_commit}));
   Strings conflicts = picked.ok() ? Strings() : m_git.unmerged();
   if (!picked.ok() && conflicts.empty()) {
-    fail("the work in {} cannot be applied in {}: {}", work, folder().string(), trim(picked.errors));
+    fail("the work in {} cannot be applied in {}: {}", options_and_commit.back(), folder().string(),
+         trim(picked.errors));
   }
   return conflicts;
 }
@@ -314,11 +318,11 @@ std::optional<std::string> Workspace::rebase(const std::string& work, const std:
     return work;
   }
   reset_to(onto);
-  if (!apply(work).empty()) {
+  if (!pick({"--allow-empty", "--keep-redundant-commits", "--no-gpg-sign", "--cleanup=verbatim", work}).empty()) {
+    m_git({"cherry-pick", "--quit"});
     return std::nullopt;
   }
-  const std::string rebased = m_git({"commit-tree", "-p", onto, m_git({"write-tree"})}, original.message);
-  m_git({"update-ref", "-m", k_runner_reflog_action, "HEAD", rebased});
+  std::string rebased = repository().resolve("HEAD").value();
   update_submodules();
   now_holds(rebased);
   return rebased;

@@ -67,6 +67,11 @@ public:
   // Whether anything has been done since `hand_over` that left a trace in HEAD's reflog.
   bool head_was_used() const;
 
+  // Whether a file has been untouched since before the checkout was opened. If it is untracked, git then ignored it.
+  bool is_the_persons(const std::string& path) const {
+    return change_time(folder() / path).value_or(INT64_MAX) < m_opened_at;
+  }
+
   // Where the home branch was at the last reset.
   const std::string& home_tip() const { return m_home_tip; }
   void set_home_tip(std::string commit) { m_home_tip = std::move(commit); }
@@ -78,9 +83,6 @@ public:
   // The index is about to get files that no commit on the branch has.
   void now_holds_more() { m_holds.clear(); }
 
-  // The same, and a commit that is on no branch of this workspace holds just what the index does.
-  void now_holds_sealed(std::string commit) { m_sealed = std::move(commit); }
-
   // Untracked files that must survive the next reset. They are moved to the run's folder.
   void keep_through_reset(Strings paths) { m_kept = std::move(paths); }
 
@@ -89,6 +91,7 @@ public:
 
 private:
   void create_worktree();
+  Strings pick(const Strings& options_and_commit);
   std::string run_despite_permissions(const Strings& arguments) const;
   void move_kept_files();
   void remove_untracked_files();
@@ -103,11 +106,11 @@ private:
   std::unique_ptr<Repository> m_worktree;
   Site m_site;
   bool m_is_open = false;
-  std::string m_holds;  // Empty if it is not known.
+  std::optional<int64_t> m_opened_at;  // By the clock of files.
+  std::string m_holds;                 // Empty if it is not known.
   bool m_may_have_untracked_files = false;
   std::string m_home_tip;
   size_t m_reflog_size = 0;
-  std::string m_sealed;
   Strings m_kept;
   Strings m_empty_folders;  // The person's, which git knows nothing of.
 };

@@ -110,7 +110,6 @@ void replace_file(const fs::path& path, std::string_view content) {
     unlink(draft.c_str());
     throw;
   }
-  File::open(real.parent_path(), O_RDONLY).sync();
 }
 
 std::vector<fs::path> glob(const fs::path& folder, const std::string& pattern) {
@@ -123,6 +122,13 @@ std::vector<fs::path> glob(const fs::path& folder, const std::string& pattern) {
   std::vector<fs::path> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
   globfree(&found);
   return paths;
+}
+
+std::optional<int64_t> change_time(const fs::path& path) {
+  struct stat status {};
+  return lstat(path.c_str(), &status) == 0
+             ? std::optional(status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec)
+             : std::nullopt;
 }
 
 bool is_within(const fs::path& path, const fs::path& folder) {

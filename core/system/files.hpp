@@ -43,11 +43,14 @@ std::optional<std::string> read_file(const fs::path& path, size_t limit = SIZE_M
 // The last bytes, or none if there is no such file.
 std::string read_tail(const fs::path& path, size_t limit);
 
-// Atomic and durable. Keeps the file's mode, and writes through a symbolic link.
+// After a crash the file is the old or the new one, whole. Keeps the file's mode, and writes through a symbolic link.
 void replace_file(const fs::path& path, std::string_view content);
 
 // Sorted matches of a glob(3) pattern, which is taken relative to `folder`.
 std::vector<fs::path> glob(const fs::path& folder, const std::string& pattern);
+
+// When the file or its name last changed, in nanoseconds.
+std::optional<int64_t> change_time(const fs::path& path);
 
 bool is_within(const fs::path& path, const fs::path& folder);
 

@@ -31,8 +31,12 @@ Program Git::with_hooks(const Strings& arguments) const {
   return {joined({git, arguments}), m_folder, m_environment};
 }
 
+Program Git::without_hooks(const Strings& arguments) const {
+  return with_hooks(joined({{"-c", "core.hooksPath=/dev/null"}, arguments}));
+}
+
 Completed Git::attempt(const Strings& arguments, std::string_view input) const {
-  Program program = with_hooks(joined({{"-c", "core.hooksPath=/dev/null"}, arguments}));
+  Program program = without_hooks(arguments);
   program.input = input;
   Completed completed = run_to_end(program, k_git_timeout);
   for (Seconds pause(0.02); met_another_git(completed) && pause < Seconds(3); pause *= 2) {

@@ -48,6 +48,7 @@ public:
 
   // The command with the repository's hooks on, for the caller to confine and run.
   Program with_hooks(const Strings& arguments) const;
+  Program without_hooks(const Strings& arguments) const;
 
 private:
   fs::path m_folder;

@@ -195,11 +195,12 @@ std::optional<Process::Chunk> Process::receive(size_t stream) {
   return std::nullopt;
 }
 
-Completed run_to_end(const Program& program, Seconds timeout) {
+Completed run_to_end(const Program& program, Seconds timeout, const std::stop_token& stop) {
   // Files, because a pipe would kill the program with SIGPIPE once the runner is dead.
   const File output = anonymous_file();
   const File errors = anonymous_file();
   Child child(program, {anonymous_file(program.input).get(), output.get(), errors.get()}, Child::IfRunnerDies::finish);
+  const std::stop_callback end_on_stop(stop, [&] { child.end(); });
   Completed completed = outcome_of(child, deadline_after(timeout));
   completed.output = output.read();
   completed.errors = errors.read();

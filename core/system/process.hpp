@@ -92,7 +92,7 @@ struct Completed {
 };
 
 // For short commands of the runner's own. They finish even if the runner dies.
-Completed run_to_end(const Program& program, Seconds timeout);
+Completed run_to_end(const Program& program, Seconds timeout, const std::stop_token& stop = {});
 
 // For commands of the project's. Both streams go to `log`, and their end is returned as the output.
 Completed run_logged(const Program& program, const fs::path& log, Seconds timeout, const std::stop_token& stop);

@@ -99,6 +99,17 @@ Commit Repository::commit(const std::string& id) const {
   return {id, fields.at(0), fields.at(1).substr(0, fields.at(1).find(' ')), fields.at(2)};
 }
 
+bool Repository::has_file(const std::string& commit, const std::string& path) const {
+  if (const std::lock_guard lock(m_mutex); library() != nullptr) {
+    if (const auto tree = acquire(git_object_free, git_revparse_single, library(), (commit + "^{tree}").c_str())) {
+      return acquire(git_tree_entry_free, git_tree_entry_bypath, reinterpret_cast<const git_tree*>(tree.get()),
+                     path.c_str())
+             != nullptr;
+    }
+  }
+  return m_git.attempt({"cat-file", "-e", commit + ":" + path}).ok();
+}
+
 std::optional<std::string> Repository::file_at(const std::string& commit, const std::string& path) const {
   const std::string name = commit + ":" + path;
   if (const std::lock_guard lock(m_mutex); library() != nullptr) {

@@ -36,6 +36,7 @@ public:
   std::string current_branch() const;
 
   Commit commit(const std::string& id) const;
+  bool has_file(const std::string& commit, const std::string& path) const;
   std::optional<std::string> file_at(const std::string& commit, const std::string& path) const;
 
   // "merge", "rebase", "cherry-pick" or "revert", if one is unfinished. Otherwise empty.

@@ -12,17 +12,19 @@ public:
 
   // Of two nested paths the deeper one decides, and of two equal ones the later. Missing paths are skipped.
   void allow(const fs::path& path) { add(path, "--bind-try"); }
-  void protect(const fs::path& path) { add(path, "--ro-bind-try"); }
+  void protect(const fs::path& path) { add(path, k_read_only); }
 
   Program confine(Program program) const;
 
 private:
+  static constexpr std::string_view k_read_only = "--ro-bind-try";
+
   struct Rule {
     fs::path path;
-    const char* option;
+    std::string_view option;
   };
 
-  void add(const fs::path& path, const char* option);
+  void add(const fs::path& path, std::string_view option);
 
   std::vector<Rule> m_rules;
 };

@@ -18,7 +18,7 @@ std::optional<std::string> Sandbox::obstacle() {
                      one_line(trial.errors));
 }
 
-void Sandbox::add(const fs::path& path, const char* option) {
+void Sandbox::add(const fs::path& path, std::string_view option) {
   std::error_code missing;
   const fs::path real = fs::canonical(path, missing);
   if (!missing && real != "/") {
@@ -32,8 +32,17 @@ Program Sandbox::confine(Program program) const {
     throw ProgramNotFound(program.argv.empty() ? "" : program.argv[0]);
   }
   Strings argv{"bwrap", "--ro-bind", "/", "/", "--dev-bind", "/dev", "/dev", "--bind", "/proc", "/proc"};
-  for (const Rule& rule : m_rules) {
-    argv.insert(argv.end(), {rule.option, rule.path, rule.path});
+  // Each mount takes time, so those that change nothing are left out.
+  std::vector<Rule> around{{"/", k_read_only}};
+  for (auto rule = m_rules.begin(); rule != m_rules.end(); ++rule) {
+    while (!is_within(rule->path, around.back().path)) {
+      around.pop_back();
+    }
+    const bool is_overruled = rule + 1 != m_rules.end() && rule[1].path == rule->path;
+    if (!is_overruled && rule->option != around.back().option) {
+      argv.insert(argv.end(), {std::string(rule->option), rule->path, rule->path});
+      around.push_back(*rule);
+    }
   }
   argv.emplace_back("--");
   program.argv.insert(program.argv.begin(), argv.begin(), argv.end());

@@ -208,9 +208,8 @@ TEST_F(Crash, ALostJournalLosesNoWork) {
   kill(start_half_done());
   write(journal(), "");
   agent();
-  const Result result = run();
-  EXPECT_NE(git("branch --show-current"), "ralph/attempt/1") << result.text();
-  EXPECT_TRUE(exists("half.txt") || !git("log --all --reflog --format=%h -- half.txt").empty());
+  EXPECT_TRUE(exits(run(), 1, {"ralph/attempt/1", "git switch"}));
+  EXPECT_TRUE(exists("half.txt"));
 }
 
 TEST_F(Crash, StaleLocksAreRemoved) {

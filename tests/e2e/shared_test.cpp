@@ -109,6 +109,16 @@ TEST_F(Shared, ADeadWorkersTaskIsTakenOverWhenItsClaimExpires) {
   EXPECT_THAT(landed_on_remote(), ElementsAre("a"));
 }
 
+TEST_F(Shared, ThePrePushHookGetsNoSecretAndItsRejectionCostsOnlyThatTask) {
+  publish({"bad", "good"});
+  write_script(".git/hooks/pre-push", "echo \"token=$GH_TOKEN\"; test ! -e bad.txt");
+  environment["GH_TOKEN"] = "made-up";
+  agent();
+  EXPECT_TRUE(exits(run({"--shared", "--max-retries", "1"}), 1, {"the pre-push hook rejected it"}));
+  EXPECT_THAT(prompt("bad", 2), HasSubstr("token=\n"));
+  EXPECT_THAT(landed_on_remote(), ElementsAre("good"));
+}
+
 TEST_F(Shared, ATaskFileThatIsNotPushedIsRefused) {
   publish({"a"});
   commit_file("other.yaml", "tasks: [{title: x}]\n");
