@@ -31,11 +31,14 @@ std::string source_for(App& app, const fs::path& file) {
   if (!named_source(app).empty()) {
     return named_source(app);
   }
+  const auto reads_it = [&](const Descriptor& source) {
+    return contains(source.source.file_extensions, lower_case(file.extension().string()));
+  };
+  if (const Descriptor* source = app.plugins().catalog().best(PluginKind::source, reads_it)) {
+    return source->name;
+  }
   Strings known;
   for (const Descriptor* source : file_sources(app)) {
-    if (contains(source->source.file_extensions, lower_case(file.extension().string()))) {
-      return source->name;
-    }
     std::ranges::copy(source->source.file_extensions, std::back_inserter(known));
   }
   fail("no task source reads {}. The known extensions are {}; for another, name the format with --source.",

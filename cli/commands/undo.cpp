@@ -54,7 +54,8 @@ void commit_undo(const Repository& repository, const Ledger& ledger, const std::
     if (document) {
       reopening.apply();
     }
-    git.on_paths({"add"}, contains(ledger.committed_files(git), ledger.name()) ? Strings{ledger.name()} : Strings());
+    git.on_paths({"add"},
+                 contains(ledger.committed_files(repository), ledger.name()) ? Strings{ledger.name()} : Strings());
     git({"commit", "--quiet", "--allow-empty", "--file=-"}, undo_message(repository.commit(commit), id));
   } catch (const Error&) {
     git.attempt({"reset", "--quiet", "--merge"});

@@ -1,11 +1,19 @@
 #include "host/catalog.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "system/environment.hpp"
 #include "system/text.hpp"
 
 namespace ralph {
+namespace {
+
+std::pair<bool, uint32_t> order_of_preference(const Descriptor* plugin) {
+  return {plugin->info.rank == 0, plugin->info.rank};
+}
+
+}  // namespace
 
 Catalog::Catalog(std::vector<fs::path> folders) : m_folders(std::move(folders)) {
   for (const fs::path& folder : m_folders) {
@@ -70,9 +78,29 @@ std::vector<const Descriptor*> Catalog::all(PluginKind kind) const {
     }
   }
   probe_once(plugins);
-  std::ranges::stable_sort(
-      plugins, {}, [](const Descriptor* plugin) { return std::pair(plugin->info.rank == 0, plugin->info.rank); });
+  std::ranges::stable_sort(plugins, {}, order_of_preference);
   return {plugins.begin(), plugins.end()};
+}
+
+const Descriptor* Catalog::best(PluginKind kind, const std::function<bool(const Descriptor&)>& is_wanted) const {
+  std::vector<Descriptor*> candidates;
+  std::multimap<uintmax_t, Descriptor*> bundled;
+  for (Descriptor& plugin : m_plugins) {
+    if (std::error_code gone; plugin.kind == kind && is_within(plugin.path, library_folder())) {
+      bundled.emplace(fs::file_size(plugin.path, gone), &plugin);
+    } else if (plugin.kind == kind) {
+      candidates.push_back(&plugin);
+    }
+  }
+  for (const auto& [size, plugin] : bundled) {
+    probe_once({candidates.emplace_back(plugin)});
+    if (is_wanted(*plugin)) {
+      break;
+    }
+  }
+  probe_once(candidates);
+  std::erase_if(candidates, [&](const Descriptor* plugin) { return !is_wanted(*plugin); });
+  return candidates.empty() ? nullptr : *std::ranges::min_element(candidates, {}, order_of_preference);
 }
 
 void Catalog::probe_once(const std::vector<Descriptor*>& plugins) const {

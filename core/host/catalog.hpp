@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <mutex>
 #include <set>
 
@@ -28,6 +29,10 @@ public:
 
   // By rank, with those that have none last. Unusable ones are included.
   std::vector<const Descriptor*> all(PluginKind kind) const;
+
+  // The first of `all` that is wanted, or null. No two bundled plugins may be wanted for the same thing, so the search
+  // among those stops at the first; it starts with the smallest, since some take many milliseconds to load.
+  const Descriptor* best(PluginKind kind, const std::function<bool(const Descriptor&)>& is_wanted) const;
 
 private:
   std::string searched() const;

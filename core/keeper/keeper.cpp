@@ -165,7 +165,7 @@ int main(int argc, char** argv) {
   }
   sigprocmask(SIG_SETMASK, &handled, nullptr);
 
-  const pid_t child = fork();
+  const pid_t child = vfork();
   if (child < 0) {
     std::perror("cannot start a process");
     return 126;

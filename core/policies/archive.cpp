@@ -43,7 +43,7 @@ void commit_archive(const Run& run, const fs::path& folder, const std::string& b
   if (git.attempt({"check-ignore", "--quiet", "--", name}).status != 1) {
     return;
   }
-  if (!contains(run.ledger.committed_files(git), run.ledger.name())) {
+  if (!contains(run.ledger.committed_files(run.repository), run.ledger.name())) {
     replace_file(folder / ".gitignore", "*\n");
     return;
   }

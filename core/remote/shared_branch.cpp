@@ -13,7 +13,7 @@ SharedBranch::SharedBranch(const Repository& mirror, const Ledger& ledger, Remot
       m_claims(claims),
       m_forge(forge),
       m_ci(ci),
-      m_files_in_commit(ledger.committed_files(mirror.git())) {}
+      m_files_in_commit(ledger.committed_files(mirror)) {}
 
 void SharedBranch::verify(const Run& run) const {
   m_remote.fetch_if_older_than(m_claims.poll_interval(), run.stop);

@@ -77,11 +77,12 @@ bool Ledger::is_record(std::string_view path) const { return contains(m_record_n
 
 bool Ledger::owns(std::string_view path) const { return is_record(path) || is_within(path, k_settings_folder); }
 
-Strings Ledger::committed_files(const Git& git) const {
+Strings Ledger::committed_files(const Repository& repository) const {
   Strings files;
   for (const std::string& name : m_record_names) {
     // Status 1 is "not ignored"; 128 is for a path outside the repository or in a submodule.
-    if (git.attempt({"check-ignore", "--quiet", "--", name}).status == 1) {
+    if ((fs::path(name).is_relative() && repository.has_file("HEAD", name))
+        || repository.git().attempt({"check-ignore", "--quiet", "--", name}).status == 1) {
       files.push_back(name);
     }
   }

@@ -5,7 +5,7 @@
 
 #include "plan/plan.hpp"
 #include "system/clock.hpp"
-#include "system/git.hpp"
+#include "system/repository.hpp"
 
 namespace ralph {
 
@@ -48,7 +48,7 @@ public:
   bool owns(std::string_view path) const;
 
   // The records that belong in commits: inside the repository and not ignored.
-  Strings committed_files(const Git& git) const;
+  Strings committed_files(const Repository& repository) const;
 
   // Keeps other threads from reading a state that is half changed.
   std::unique_lock<std::recursive_mutex> hold() const { return std::unique_lock(m_mutex); }

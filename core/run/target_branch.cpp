@@ -21,7 +21,7 @@ TargetBranch::TargetBranch(const Repository& repository, const Ledger& ledger, s
     : m_repository(repository),
       m_ledger(ledger),
       m_branch(std::move(branch)),
-      m_files_in_commit(ledger.committed_files(repository.git())) {}
+      m_files_in_commit(ledger.committed_files(repository)) {}
 
 void TargetBranch::verify(const Run& run) const {
   // On another branch the checkout has another task file. A rebase or pull is soon over.

@@ -20,7 +20,7 @@ bool met_another_git(const Completed& completed) {
 }  // namespace
 
 Git::Git(fs::path folder, Strings environment) : m_folder(std::move(folder)), m_environment(std::move(environment)) {
-  m_environment.insert(m_environment.end(), {"GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true", "GPG_TTY", "LANGUAGE=en",
+  m_environment.insert(m_environment.end(), {"GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true", "GPG_TTY",
                                              fmt::format("GIT_REFLOG_ACTION={}", k_runner_reflog_action)});
 }
 
@@ -32,7 +32,9 @@ Program Git::with_hooks(const Strings& arguments) const {
 }
 
 Program Git::without_hooks(const Strings& arguments) const {
-  return with_hooks(joined({{"-c", "core.hooksPath=/dev/null"}, arguments}));
+  Program program = with_hooks(joined({{"-c", "core.hooksPath=/dev/null"}, arguments}));
+  program.environment.emplace_back("LC_ALL=C");  // Some of its messages are read.
+  return program;
 }
 
 Completed Git::attempt(const Strings& arguments, std::string_view input) const {
