@@ -119,7 +119,7 @@ void Workspace::open(const Run& run) {
   }
   if (is_checkout()) {
     m_empty_folders = empty_folders(m_git);
-    m_git({"checkout", "--quiet", "--no-track", "-B", m_branch});
+    m_git({"switch", "--quiet", "--no-track", "--force-create", m_branch});
     now_holds(repository().resolve("HEAD").value());
     m_opened_at = change_time(repository().git_dir() / "HEAD");
   } else if (adopt()) {

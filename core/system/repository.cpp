@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "system/libgit2_start.hpp"
 #include "system/text.hpp"
 
 namespace ralph {
@@ -18,10 +19,6 @@ template <class Object, class... Parameters, class... Arguments>
 Owned<Object> acquire(void (*release)(Object*), int (*function)(Object**, Parameters...), Arguments... arguments) {
   Object* object = nullptr;
   return {function(&object, arguments...) == 0 ? object : nullptr, release};
-}
-
-void initialise_library() {
-  [[maybe_unused]] static const int once = git_libgit2_init();  // Late, because it takes milliseconds.
 }
 
 std::string hex(const git_oid* id) { return id == nullptr ? "" : git_oid_tostr_s(id); }
@@ -56,7 +53,7 @@ Repository::Repository(const Strings& folders)
 
 git_repository* Repository::library() const {
   if (!m_library) {
-    initialise_library();
+    start_libgit2();
     git_libgit2_opts(GIT_OPT_ENABLE_CACHING, 0);
     m_library = acquire(git_repository_free, git_repository_open, root().c_str());
   }
@@ -173,7 +170,7 @@ std::optional<fs::path> Repository::checkout_of(const std::string& branch) const
 }
 
 std::string with_insertions_only(std::string_view before, std::string_view after) {
-  initialise_library();
+  start_libgit2();
   git_diff_options options{};
   git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
   options.context_lines = 0;
