@@ -215,7 +215,7 @@ RunEnded launch(App& app, const Custody& custody, const fs::path& origin, Passed
   Preparation prepared(app, std::move(ledger));
   Notifications notifications(app);
   if (prepared.options.isolation == Isolation::never) {
-    may_use_checkout(prepared.options, app.repository(), *prepared.ledger, nullptr);
+    place_work(prepared.options, app.repository(), *prepared.ledger, nullptr);
   }
   const std::string current = app.repository().current_branch();
   if (const std::string branch = is_mirror ? current : wanted_branch(app, prepared.ledger->plan()->backlog());

@@ -78,7 +78,7 @@ int dry_run_command(App& app) {
   const Standing standing{.only = prepared.options.only, .parallel = prepared.options.slots > 1};
   run.order = plan->order(standing);
   run.checks = common_checks(prepared, plan->backlog(), app.repository().root());
-  run.folder = feature_folder(app).value_or(may_use_checkout(prepared.options, app.repository(), ledger, nullptr)
+  run.folder = feature_folder(app).value_or(place_work(prepared.options, app.repository(), ledger, nullptr).in_checkout
                                                 ? app.repository().root()
                                                 : worktree_pool(app.repository()) / "1");
   if (uses_mirror(app.config())) {

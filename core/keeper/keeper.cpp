@@ -152,6 +152,9 @@ private:
 }  // namespace
 
 int main(int argc, char** argv) {
+  if (argc == 2 && std::strcmp(argv[1], "exit") == 0) {  // As the cheapest program there is to try a sandbox with.
+    return 0;
+  }
   if (argc < 4 || fcntl(k_lifeline, F_SETFD, FD_CLOEXEC) != 0) {
     std::fputs("ralph-keeper is a part of ralph, and is not meant to be run by hand\n", stderr);
     return 2;

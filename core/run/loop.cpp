@@ -248,10 +248,10 @@ Workspace& Loop::workspace_of(size_t slot) {
   std::unique_ptr<Workspace>& workspace = m_slots[slot].workspace;
   if (!workspace) {
     const int number = static_cast<int>(slot) + 1;
-    const bool in_checkout = may_use_checkout(m_run.options, m_run.repository, m_run.ledger, &m_run.journal);
-    workspace = std::make_unique<Workspace>(
-        m_run, number,
-        in_checkout ? m_run.repository.root() : worktree_pool(m_run.repository) / std::to_string(number));
+    const Placement place = place_work(m_run.options, m_run.repository, m_run.ledger, &m_run.journal);
+    const fs::path folder =
+        place.in_checkout ? m_run.repository.root() : worktree_pool(m_run.repository) / std::to_string(number);
+    workspace = std::make_unique<Workspace>(m_run, number, folder, place.empty_folders);
   }
   return *workspace;
 }

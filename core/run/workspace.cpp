@@ -27,36 +27,38 @@ std::string as_ignore_pattern(std::string_view path) {
   return pattern;
 }
 
-Strings empty_folders(const Git& git) {
-  Strings found;
-  for (const std::string& path : git.paths({"ls-files", "--others", "--directory", "--exclude-standard", "-z"})) {
-    std::error_code unreadable;
-    for (fs::recursive_directory_iterator entry(git.folder() / path, fs::directory_options::skip_permission_denied,
-                                                unreadable);
-         entry != fs::end(entry); entry.increment(unreadable)) {
-      if (fs::is_directory(entry->symlink_status(unreadable))) {
-        found.push_back(entry->path());
-      }
+// What `git status` does not show and a reset would destroy.
+struct Overlooked {
+  Strings edits;  // To files that git was told to assume unchanged.
+  Strings empty_folders;
+};
+
+void add_folders(const fs::path& top, Strings& folders) {
+  std::error_code unreadable;
+  folders.push_back(top);
+  for (fs::recursive_directory_iterator entry(top, fs::directory_options::skip_permission_denied, unreadable);
+       entry != fs::end(entry); entry.increment(unreadable)) {
+    if (fs::is_directory(entry->symlink_status(unreadable))) {
+      folders.push_back(entry->path());
     }
-    if (path.ends_with('/')) {
-      found.push_back(git.folder() / path);
+  }
+}
+
+Overlooked overlooked_in(const Git& git) {
+  Overlooked found;
+  // "? PATH", or "TAG MODE OBJECT STAGE\tPATH".
+  for (const std::string& entry :
+       git.paths({"ls-files", "-v", "--stage", "--others", "--directory", "--exclude-standard", "-z"})) {
+    if (entry.starts_with("? ") && entry.ends_with('/')) {
+      add_folders(git.folder() / entry.substr(2), found.empty_folders);
+    } else if (entry.starts_with("h ")) {
+      const std::string path = entry.substr(entry.find('\t') + 1);
+      if (trim(git.attempt({"hash-object", "--", path}).output) != split(entry, ' ').at(2)) {
+        found.edits.push_back(path);
+      }
     }
   }
   return found;
-}
-
-// Git neither shows such edits nor spares them when it resets.
-Strings overlooked_edits(const Git& git) {
-  Strings edited;
-  for (const std::string& entry : git.paths({"ls-files", "-v", "--stage", "-z"})) {  // TAG MODE OBJECT STAGE\tPATH
-    if (entry.starts_with("h ")) {
-      const std::string path = entry.substr(entry.find('\t') + 1);
-      if (trim(git.attempt({"hash-object", "--", path}).output) != split(entry, ' ').at(2)) {
-        edited.push_back(path);
-      }
-    }
-  }
-  return edited;
 }
 
 void move_tree(const fs::path& from, const fs::path& to) {
@@ -83,11 +85,12 @@ Strings persons_changes(const Repository& repository, const Ledger& ledger) {
   return files;
 }
 
-bool may_use_checkout(const RunOptions& options, const Repository& repository, const Ledger& ledger, Journal* journal) {
+Placement place_work(const RunOptions& options, const Repository& repository, const Ledger& ledger, Journal* journal) {
   if (options.slots > 1 || options.isolation == Isolation::always) {
-    return false;
+    return {};
   }
-  Strings changes = joined({persons_changes(repository, ledger), overlooked_edits(repository.git())});
+  const Overlooked overlooked = overlooked_in(repository.git());
+  Strings changes = joined({repository.git().uncommitted(), overlooked.edits});
   std::erase_if(changes, [&](const std::string& file) { return ledger.owns(file); });
   if (!changes.empty() && options.isolation == Isolation::never) {
     fail(
@@ -101,24 +104,24 @@ bool may_use_checkout(const RunOptions& options, const Repository& repository, c
                                   : fmt::format("Working in a worktree, since you have uncommitted changes ({}).",
                                                 some_of(changes, 3)));
   }
-  return changes.empty();
+  return changes.empty() ? Placement{true, overlooked.empty_folders} : Placement();
 }
 
-Workspace::Workspace(const Ground& ground, int slot, fs::path folder)
+Workspace::Workspace(const Ground& ground, int slot, fs::path folder, Strings empty_folders)
     : m_ground(ground),
       m_slot(slot),
       m_git(std::move(folder)),
       m_branch(slot_branch(ground.store, slot)),
       m_bookkeeping(is_checkout() ? Bookkeeping::of_checkout(ground.ledger, ground.journal, m_git.folder(),
                                                              ground.store.folder() / "bookkeeping")
-                                  : Bookkeeping::of_worktree(ground.ledger, ground.journal, m_git.folder())) {}
+                                  : Bookkeeping::of_worktree(ground.ledger, ground.journal, m_git.folder())),
+      m_empty_folders(std::move(empty_folders)) {}
 
 void Workspace::open(const Run& run) {
   if (m_is_open) {
     return;
   }
   if (is_checkout()) {
-    m_empty_folders = empty_folders(m_git);
     m_git({"switch", "--quiet", "--no-track", "--force-create", m_branch});
     now_holds(repository().resolve("HEAD").value());
     m_opened_at = change_time(repository().git_dir() / "HEAD");

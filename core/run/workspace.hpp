@@ -11,15 +11,20 @@ fs::path worktree_pool(const Repository& repository);
 // Uncommitted files in the checkout that are the person's: all but the runner's own.
 Strings persons_changes(const Repository& repository, const Ledger& ledger);
 
+struct Placement {
+  bool in_checkout = false;
+  Strings empty_folders{};  // The person's, which git knows nothing of.
+};
+
 // Whether agents work in the checkout itself. Throws if they must and it has such files. With a journal, says which.
-bool may_use_checkout(const RunOptions& options, const Repository& repository, const Ledger& ledger, Journal* journal);
+Placement place_work(const RunOptions& options, const Repository& repository, const Ledger& ledger, Journal* journal);
 
 // A folder in which one task at a time is worked on, on a branch of the slot's own: the person's checkout, or a
 // worktree from the pool. One thread uses it at a time.
 class Workspace {
 public:
   // Does no I/O.
-  Workspace(const Ground& ground, int slot, fs::path folder);
+  Workspace(const Ground& ground, int slot, fs::path folder, Strings empty_folders = {});
 
   int slot() const { return m_slot; }
   const fs::path& folder() const { return m_git.folder(); }
@@ -112,7 +117,7 @@ private:
   std::string m_home_tip;
   size_t m_reflog_size = 0;
   Strings m_kept;
-  Strings m_empty_folders;  // The person's, which git knows nothing of.
+  Strings m_empty_folders;
 };
 
 }  // namespace ralph

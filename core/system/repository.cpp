@@ -23,9 +23,18 @@ Owned<Object> acquire(void (*release)(Object*), int (*function)(Object**, Parame
 
 std::string hex(const git_oid* id) { return id == nullptr ? "" : git_oid_tostr_s(id); }
 
+// The root, the git folder and the common git folder.
 Strings discover(const fs::path& folder) {
   if (!fs::is_directory(folder)) {
     fail("there is no folder {}", folder.string());
+  }
+  start_libgit2();
+  const auto opened =
+      acquire(git_repository_free, git_repository_open_ext, folder.c_str(), GIT_REPOSITORY_OPEN_FROM_ENV, nullptr);
+  if (opened && git_repository_workdir(opened.get()) != nullptr
+      && fs::is_directory(git_repository_workdir(opened.get()))) {
+    return {fs::canonical(git_repository_workdir(opened.get())), fs::canonical(git_repository_path(opened.get())),
+            fs::canonical(git_repository_commondir(opened.get()))};
   }
   const Completed found =
       Git(folder).attempt({"rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"});

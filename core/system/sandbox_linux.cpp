@@ -10,7 +10,7 @@ std::optional<std::string> Sandbox::obstacle() {
   if (!find_program("bwrap")) {
     return "bubblewrap is not installed (on Debian and Ubuntu: sudo apt install bubblewrap)";
   }
-  const Completed trial = run_to_end(Sandbox().confine({{"/bin/sh", "-c", ":"}}), Seconds(10));
+  const Completed trial = run_to_end(Sandbox().confine({{library_folder() / "ralph-keeper", "exit"}}), Seconds(10));
   if (trial.ok()) {
     return std::nullopt;
   }
