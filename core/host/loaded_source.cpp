@@ -70,9 +70,8 @@ std::string LoadedSource::record(std::string_view document, const StateChange& c
                                 change.failed};
   std::string changed;
   const ralph_output output = abi::output_to(changed);
-  abi::checked([&](const ralph_error* error) {
-    return table().record(instance(), abi::text(document), &lent, &output, error);
-  });
+  abi::checked(
+      [&](const ralph_error* error) { return table().record(instance(), abi::text(document), &lent, &output, error); });
   return changed;
 }
 

@@ -37,7 +37,8 @@ void MapEditor::add(std::string_view key, const Scalar& value) {
                            "out, or give it a key of its own beside `<<`");
   }
   if (!can_add_beside(*neighbour)) {
-    throw m_document.error(neighbour->key_begin, "there is no safe place here to add " + quote(key) + "; add it by hand");
+    throw m_document.error(neighbour->key_begin,
+                           "there is no safe place here to add " + quote(key) + "; add it by hand");
   }
   for (const Node* member : m_map.children) {
     if (member->is_collection() && fold(member->key) == fold(key)) {
@@ -47,7 +48,7 @@ void MapEditor::add(std::string_view key, const Scalar& value) {
   const bool bare_key = m_syntax == Syntax::yaml && m_document.bytes()[neighbour->key_begin] != '"';
   const std::string name = spelled({std::string(key), !bare_key});
   if (m_map.style == Node::Style::block) {
- add_line(*neighbour, name + ": " + spelled(value));
+    add_line(*neighbour, name + ": " + spelled(value));
     return;
   }
   const bool compact = m_syntax == Syntax::json && m_document.bytes()[neighbour->span.begin - 1] == ':';
@@ -78,7 +79,8 @@ bool MapEditor::can_add_beside(const Node& neighbour) const {
   }
   const std::string_view line = m_document.line_at(neighbour.span.end);
   const auto on_line = [&](std::string_view line_break) { return line.find(line_break) != std::string_view::npos; };
-  return skip(text_before(neighbour.key_begin), " -").empty() && !on_line("\xC2\x85") && !on_line("\u2028") && !on_line("\u2029");
+  return skip(text_before(neighbour.key_begin), " -").empty() && !on_line("\xC2\x85") && !on_line("\u2028")
+         && !on_line("\u2029");
 }
 
 std::string_view MapEditor::text_before(size_t offset) const {

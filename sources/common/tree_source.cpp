@@ -314,7 +314,8 @@ private:
 
 Tree TreeSource::read(const Document& document) const {
   if (const std::string_view text = trim_start(document.bytes().substr(document.start())); text.starts_with("```")) {
-    throw document.error(document.span_of(text).begin, "the file is wrapped in a Markdown fence; remove both ``` lines");
+    throw document.error(document.span_of(text).begin,
+                         "the file is wrapped in a Markdown fence; remove both ``` lines");
   }
   return parse(document);
 }

@@ -179,7 +179,8 @@ private:
   }
 
   void read_fields(const Line& line) {
-    for (const FieldLine& field : line.is_heading() ? std::vector{FieldLine{field_named(line.body)}} : fields_of(line.body)) {
+    for (const FieldLine& field :
+         line.is_heading() ? std::vector{FieldLine{field_named(line.body)}} : fields_of(line.body)) {
       if (field.field != Field::other && field.value.empty()) {
         m_label = field;
         m_label_line = &line;
@@ -187,7 +188,7 @@ private:
       } else {
         set(field, field.value);
       }
-      }
+    }
   }
 
   void set(const FieldLine& field, std::string_view value) {

@@ -13,9 +13,9 @@ struct Marks {
   TaskState box_state = TaskState::open;
   std::string_view star{};  // Where empty, it is where a star would go.
   std::string_view title{};
-  std::string_view struck{};  // The part of the title with `~~` at both ends.
+  std::string_view struck{};        // The part of the title with `~~` at both ends.
   std::string_view badge_before{};  // On a heading alone, with their spacing.
- std::string_view badge_after{};
+  std::string_view badge_after{};
 
   // Cancelled or optional, whatever the box says.
   std::optional<TaskState> exemption() const;

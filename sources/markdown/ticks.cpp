@@ -27,7 +27,8 @@ size_t count_in_state(const std::vector<Marks>& boxes, TaskState state) {
 
 // Empty for "Status: 200", and for a template's "Status: open | done".
 std::string_view status_word(const FieldLine& field) {
-  if (field.field != Field::status || fold(field.key) != "status" || field.value.find_first_of("|/") != std::string_view::npos) {
+  if (field.field != Field::status || fold(field.key) != "status"
+      || field.value.find_first_of("|/") != std::string_view::npos) {
     return {};
   }
   const std::string_view phrase = before_remark(field.value);
@@ -150,7 +151,7 @@ private:
 
   void write_heading() {
     if (const auto status = status_of(m_plan, m_task)) {
- write_status(status->word);
+      write_status(status->word);
     }
     const bool boxes_say_it = write_boxes(required_boxes(m_plan, m_task));
     const bool said = m_status_says_it || boxes_say_it || m_state == TaskState::open || m_state == TaskState::cancelled;
@@ -254,8 +255,7 @@ std::string with_state(const Plan& plan, const Item& task, TaskState state) {
   }
   const size_t offset = plan.document.span_of(plan.page.lines[task.line].raw).begin;
   if (state != TaskState::done && inherited_exemption(plan, task).value_or(state) != state) {
-    throw plan.document.error(offset,
-                              "this task's parent is set aside; reopen the parent first");
+    throw plan.document.error(offset, "this task's parent is set aside; reopen the parent first");
   }
   std::string changed = TickWriter(plan, task, state).write();
   if (state != TaskState::done && !keeps_titles(plan, Document(changed))) {
