@@ -20,7 +20,7 @@ std::string examine_git(App& /*app*/) {
   if (!find_program("git")) {
     fail("git is not installed. On Debian and Ubuntu: sudo apt install git");
   }
-  const std::string version = Git(".")({"--version"});
+  std::string version = Git(".")({"--version"});
   const std::vector<std::string_view> numbers = split(split(version, ' ').at(2), '.');
   if (std::pair(parse_count(numbers.at(0)), parse_count(numbers.at(1)))
       < std::pair(parse_count("2"), parse_count("36"))) {
@@ -78,7 +78,7 @@ std::string examine_engines(App& app) {
 std::string examine_tasks(App& app) {
   const std::unique_ptr<Ledger> ledger = open_ledger(app);
   const std::shared_ptr<const Plan> plan = ledger->plan();
-  const std::string summary =
+  std::string summary =
       fmt::format("{}: {} of {} open", ledger->name(), plan->open().size(), count_of(plan->tasks().size(), "task"));
   if (plan->order().size() < plan->open().size()) {
     throw Caution(summary + ", but some can never start; `ralph tasks` shows why");

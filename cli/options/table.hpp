@@ -48,12 +48,12 @@ const std::vector<OptionGroup>& option_groups();
 // By its settings key. Null if there is none.
 const Option* find_option(std::string_view key);
 
-// Throws, saying what is expected, unless `text` is a value of the option's type.
-void check_value(const Option& option, const std::string& text);
+// Throws, saying what is expected, unless `value` is a value of the option's type.
+void check_value(const Option& option, const std::string& value);
 
-std::optional<bool> parse_flag(std::string_view text);
-std::optional<double> parse_seconds(std::string_view text);
-std::optional<double> parse_dollars(std::string_view text);
-std::optional<size_t> parse_count(std::string_view text);
+std::optional<bool> parse_flag(std::string_view word);
+std::optional<double> parse_seconds(std::string_view time);
+std::optional<double> parse_dollars(std::string_view amount);
+std::optional<size_t> parse_count(std::string_view digits);
 
 }  // namespace ralph

@@ -66,7 +66,7 @@ void print_tasks(const RunState& state, double now) {
       id_width = std::clamp<size_t>(columns_of(task.id), id_width, 28);
     }
   }
-  std::ranges::stable_partition(rows, [](const TaskRecord* task) { return task->landed.has_value(); });
+  std::stable_partition(rows.begin(), rows.end(), [](const TaskRecord* task) { return task->landed.has_value(); });
   for (const TaskRecord* task : rows) {
     print_task(*task, id_width, now);
   }

@@ -9,20 +9,22 @@ namespace {
 
 using Element = simdjson::dom::element;
 
+void take_text(std::string_view text, std::string& value) { value = text; }
+
+template <class Enumeration>
+void take_text(std::string_view text, Enumeration& value) {
+  constexpr auto k_words = words_for(Enumeration());
+  if (const auto word = std::ranges::find(k_words, text); word != k_words.end()) {
+    value = static_cast<Enumeration>(word - k_words.begin());
+  }
+}
+
 // What is absent or of another type leaves `value` as it is.
 template <class Value>
 void decode(Element element, Value& value) {
   if constexpr (std::is_enum_v<Value> || std::is_same_v<Value, std::string>) {
-    std::string_view text;
-    if (element.get(text) != simdjson::SUCCESS) {
-      return;
-    }
-    if constexpr (std::is_enum_v<Value>) {
-      constexpr auto k_words = words_for(Value());
-      const auto word = std::ranges::find(k_words, text);
-      value = word == k_words.end() ? value : static_cast<Value>(word - k_words.begin());
-    } else {
-      value = text;
+    if (std::string_view text; element.get(text) == simdjson::SUCCESS) {
+      take_text(text, value);
     }
   } else if constexpr (std::is_arithmetic_v<Value>) {
     std::conditional_t<std::is_same_v<Value, int>, int64_t, Value> number{};

@@ -114,7 +114,7 @@ private:
   void on(const Steered& event) { m_steering = event.state; }
   void on(const Notice& /*event*/) {}
   void on(const RunEnded& event) { m_ended = event; }
-  void end_step(const std::string& task, std::string_view result);
+  void end_step(const std::string& id, std::string_view result);
 
   RunStarted m_run;
   double m_started = 0;

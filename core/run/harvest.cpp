@@ -63,7 +63,7 @@ std::optional<std::string> reclaim_home_branch(Workspace& workspace) {
   const std::string& home = workspace.ground().home_branch;
   const auto lock = workspace.is_checkout() || workspace.head_was_used() ? workspace.ground().ledger.hold()
                                                                          : std::unique_lock<std::recursive_mutex>();
-  const std::optional<std::string> tip = workspace.repository().tip_of(home);
+  std::optional<std::string> tip = workspace.repository().tip_of(home);
   const std::string rightful = rightful_home_tip(workspace);
   if (rightful.empty() || tip == rightful
       || (!workspace.is_checkout() && !contains(branches_committed_to(workspace.git()), tip.value_or("")))) {

@@ -83,7 +83,7 @@ void release_branch(const Repository& repository, const std::string& branch) {
 
 std::string work_on(const Repository& repository, const std::string& branch, const std::string& target) {
   const Git& git = repository.git();
-  const std::string tip = repository.tip_of(branch).value();
+  std::string tip = repository.tip_of(branch).value();
   const std::string ours = git(
       {"rev-list", "-1", "-E", fmt::format("--grep=^({}|{}): ", k_task_trailer, k_work_trailer), tip, "^" + target});
   if (ours == tip) {

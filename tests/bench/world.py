@@ -39,7 +39,8 @@ def agent_folder() -> Path:
 def peer(name: str) -> list[str]:
     modules = CACHE / "node_modules"
     if not (modules / "ralph-tui").exists():
-        subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--prefix", CACHE, *PEER_PACKAGES], check=True)
+        subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--prefix", CACHE, *PEER_PACKAGES],
+                       check=True)
     parts = {"ralphy-cli": ["ralphy-cli/dist/ralphy-linux-x64"],
              "ralph-tui": ["@oven/bun-linux-x64-baseline/bin/bun", "ralph-tui/dist/cli.js"]}[name]
     (modules / parts[0]).chmod(0o755)
