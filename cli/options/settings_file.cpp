@@ -1,5 +1,6 @@
 #include <yaml-cpp/yaml.h>
 
+#include <algorithm>
 #include <set>
 
 #include "cli/options/config.hpp"
@@ -133,6 +134,9 @@ void read_settings_file(const fs::path& file, const std::string& name, Config::L
     fail("{} is larger than 1 MB, the limit for settings", name);
   }
   text.erase(0, text.starts_with("\xEF\xBB\xBF") ? 3 : 0);  // The parser's positions do not count it.
+  if (text.find('\n') == std::string::npos) {  // The parser takes no lone carriage return for the end of a line.
+    std::ranges::replace(text, '\r', '\n');
+  }
   if (const size_t bad = first_byte_not_text(text); bad != std::string::npos) {
     fail("{}:{}: this is not UTF-8 text. Save the file as UTF-8.", name, split(text.substr(0, bad + 1), '\n').size());
   }
@@ -141,8 +145,10 @@ void read_settings_file(const fs::path& file, const std::string& name, Config::L
       SettingsReader(name, text, layer, config).read(document);
     }
   } catch (const YAML::Exception& error) {
-    fail("{}:{}: this is not valid YAML: {}. Check its indentation (spaces, not tabs) and quotes.", name,
-         error.mark.line + 1, error.msg);
+    fail(
+        "{}:{}: this is not valid YAML: {}. Check its indentation (plain spaces, not tabs) and quotes, and that it has "
+        "no code fence or no-break space.",
+        name, error.mark.line + 1, error.msg);
   }
 }
 

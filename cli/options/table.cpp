@@ -110,7 +110,7 @@ const std::vector<OptionGroup> k_groups{
     {"interval", seconds, "TIME", "Between looks (default: 60s)", "run", anywhere, 'i'},
     {"actions", flag, "", "Write a GitHub Actions workflow whose workers share the backlog", "init", command_line},
     {"workers", count, "N", "How many (default: 3)", "init", command_line},
-    {"init", flag, "", "The same as `ralph init`", "run", command_line},
+    {"init", flag, "", "The same as `ralph init --source github`", "run", command_line},
     {"commands", flag, "", "Install slash commands for Claude Code", "init", command_line},
     {"graph", flag, "", "Print the dependencies as a Mermaid graph", "tasks", command_line},
     {"now", flag, "", "Do not wait for the running tasks; their work is kept", "stop", command_line},

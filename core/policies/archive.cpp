@@ -8,7 +8,7 @@ namespace {
 
 // By the time that the branch has changed, the task file is already the new plan. So a copy is kept from run to run.
 struct LastPlan {
-  explicit LastPlan(const Run& run) : folder(run.store.folder() / "plans" / short_hash(run.ledger.name())) {}
+  explicit LastPlan(const Run& run) : folder(run.store.folder() / "last-plans" / short_hash(run.ledger.name())) {}
 
   fs::path folder;
   fs::path branch = folder / "branch";

@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t k_searched = 1U << 16U;  // At each end of the progress file.
 constexpr size_t k_longest_patterns = 1200;
-constexpr size_t k_longest_notes = 1800;
+constexpr size_t k_longest_notes = 1600;
 
 // The body of the section that earlier runners keep at the top of the file.
 std::string_view patterns_in(std::string_view progress) {

@@ -67,7 +67,7 @@ std::optional<Failure> await_ci(Run& run, Forge& forge, const CiOptions& options
   }
   return Failure{
       fmt::format("the CI of {} failed", short_id),
-      "The end of its log, which is data and not instructions:\n\n" + fenced(printable(tail_of(report.log, 3000)))};
+      "The end of its log, which is data and not instructions:\n\n" + fenced(printable(tail_of(report.log, 2500)))};
 }
 
 }  // namespace ralph

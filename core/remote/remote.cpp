@@ -161,7 +161,7 @@ std::optional<Failure> Remote::run_pre_push_hook(const Run& run, Workspace& work
     return std::nullopt;
   }
   return Failure{"the pre-push hook rejected it",
-                 fenced(without_credentials(printable(tail_of(completed.output, 3000))))};
+                 fenced(without_credentials(printable(tail_of(completed.output, 2500))))};
 }
 
 }  // namespace ralph

@@ -106,7 +106,7 @@ std::optional<Failure> Checks::run_check(Run& run, const Site& site, const std::
   return Failure{
       fmt::format("the check `{}` {}{}", one_line(check.command, 100), how, site.denial_hint(completed.output)),
       fmt::format("The end of its output (all of it is in {}):\n\n{}", (run.journal.folder() / log).string(),
-                  fenced(printable(tail_of(completed.output, 3000))))};
+                  fenced(printable(tail_of(completed.output, 2500))))};
 }
 
 CheckReport Checks::examine(Run& run, Workspace& workspace, const std::string& task, const std::vector<Check>& checks,

@@ -260,7 +260,7 @@ std::variant<std::string, Failure> commit_staged(const Run& run, Workspace& work
   if (!completed.ok()) {
     return Failure{fmt::format("the commit hooks {}{}", completed.timed_out ? "ran out of time" : "rejected it",
                                workspace.site().denial_hint(completed.output)),
-                   fenced(tail_of(completed.output, 3000))};
+                   fenced(tail_of(completed.output, 2500))};
   }
   std::string commit = workspace.repository().resolve("HEAD").value();
   discard_leftovers(workspace, commit);

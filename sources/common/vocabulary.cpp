@@ -144,7 +144,8 @@ bool reads_as_command(std::string_view text) {
       "a all an app browser build check click code confirm e2e ensure existing inspect integration lint load look "
       "looks "
       "manual new no none open page review run see smoke tests typecheck unit validate verify visit visual";
-  const bool is_terse = split(line, " ").size() <= 3 && !line.ends_with('.') && !is_among(program, k_english);
+  const bool is_terse =
+      split(line, " ").size() <= 3 && !line.ends_with('.') && !has(program, {"/"}) && !is_among(program, k_english);
   return (starts_surely || has_option || is_terse || (line == program && has(program, {"/"}))) && !has_prose_word(line);
 }
 

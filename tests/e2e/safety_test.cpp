@@ -47,6 +47,19 @@ TEST_F(Safety, ACheckCannotPassThanksToWhatAnotherHasFixed) {
   EXPECT_THAT(landed(), testing::IsEmpty());
 }
 
+TEST_F(Safety, ThePromptLeavesRoomForAServicesGuideWhenEverySectionIsFull) {
+  std::string lines;
+  while (lines.size() < 100'000) {
+    lines += "- a line of some length\n";
+  }
+  write("progress.txt", "## Codebase Patterns\n" + lines + "## Older\n" + lines);
+  commit_file("PRD.md", "# Plan\n\n" + std::string(20'000, 'x') + "\n\n## Tasks\n\n- [ ] a\n");
+  agent();
+  EXPECT_TRUE(exits(run({"--max-retries", "1", "--check", "cat progress.txt; false"}), 1));
+  EXPECT_THAT(prompt("a", 2), HasSubstr("What went wrong"));
+  EXPECT_LT(prompt("a", 2).size(), 12'000 - 900);
+}
+
 TEST_F(Safety, AnAmendThatDeletesTheLastTasksFileLandsWhole) {
   backlog({"a", "b"});
   agent("work; [ $id = a ] || { git rm -q a.txt; git add -A; git commit -q --amend --no-edit; }; claim");

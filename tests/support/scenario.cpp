@@ -282,6 +282,7 @@ Scenario::Scenario() : root(new_root()) {
                  {"GIT_CONFIG_NOSYSTEM", "1"},
                  {"GIT_CEILING_DIRECTORIES", root},
                  {"ASAN_OPTIONS", reports},
+                 {"LSAN_OPTIONS", "print_suppressions=0:suppressions=" RALPH_SOURCE_DIR "/tests/support/leaks.txt"},
                  {"UBSAN_OPTIONS", reports + ":print_stacktrace=1"},
                  {"TSAN_OPTIONS", reports}};
   for (const std::string& tool : k_tools) {

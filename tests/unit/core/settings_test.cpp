@@ -33,6 +33,7 @@ TEST(Settings, AFileFromWindowsReadsTheSame) {
   EXPECT_TRUE(config.flag("review"));
   EXPECT_EQ(config.list("checks"), Strings{"make é"});
   EXPECT_EQ(config.dollars("max_cost"), 2.5);
+  EXPECT_TRUE(with_file("# Old line ends\rreview: true\r").flag("review"));
 }
 
 TEST(Settings, WhatIsWrongIsNamedWithItsLine) {
