@@ -33,10 +33,14 @@ std::vector<void (*)(int)> signal_handlers() {
   return handlers;
 }
 
+// A signal handler, so it allocates nothing.
 void report_network_use(int /*signal*/) {
-  demand(false,
-         "it tried to use the network. That is not allowed while it is loaded or created, nor once `stopping` is "
-         "true, which it is throughout a dry run.");
+  constexpr char k_kind = static_cast<char>(Verdict::Kind::failed);
+  constexpr std::string_view k_detail =
+      "it tried to use the network. That is not allowed while it is loaded or created, nor once `stopping` is true, "
+      "which it is throughout a dry run.";
+  const int file = verdict_file->get();
+  _exit(write(file, &k_kind, 1) > 0 && write(file, k_detail.data(), k_detail.size()) > 0 ? 0 : 1);
 }
 
 void set_trial_surroundings(const std::string& scratch, const File& printed) {
