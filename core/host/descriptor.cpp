@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/dll/shared_library.hpp>
+#include <map>
 #include <ralph/notifier.hpp>
 
 #include "system/text.hpp"
@@ -39,9 +40,11 @@ const ralph_plugin& find_entry(const fs::path& path) {
   namespace dll = boost::dll;
   std::error_code error;
   // Never unloaded: its threads and exit handlers may outlive any use that we know of.
-  static auto& libraries = *new std::vector<dll::shared_library>();
-  const dll::shared_library& library =
-      libraries.emplace_back(path, dll::load_mode::rtld_now | dll::load_mode::rtld_local, error);
+  static auto& libraries = *new std::map<fs::path, dll::shared_library>();
+  dll::shared_library& library = libraries[path];
+  if (!library.is_loaded()) {
+    library.load(path, dll::load_mode::rtld_now | dll::load_mode::rtld_local, error);
+  }
   if (error) {
     const char* reason = dlerror();
     fail("it cannot be loaded: {}", reason == nullptr ? error.message() : reason);
