@@ -253,7 +253,7 @@ Policies make_policies(App& app) {
     policies.push_back(std::make_unique<CheckDetection>(skipped_checks(config)));
   }
   if (config.flag("consolidate", true) && has_own_branch) {
-    policies.push_back(std::make_unique<Consolidation>());
+    policies.push_back(std::make_unique<Consolidation>(Strings{"AGENTS.md", "CLAUDE.md"}));
   }
   return policies;
 }

@@ -28,12 +28,11 @@ size_t read_mark(const Run& run) { return std::strtoull(read_file(mark_file(run)
 
 void move_mark(const Run& run) { replace_file(mark_file(run), std::to_string(progress_size(run))); }
 
-bool is_instructions(const Change& change) {
-  const fs::path name = fs::path(change.path).filename();
-  return change.status != 'D' && (name == "AGENTS.md" || name == "CLAUDE.md");
-}
-
-std::optional<Failure> consolidate(Run& run, Workspace& workspace, const std::string& notes) {
+std::optional<Failure> consolidate(Run& run, Workspace& workspace, const std::string& notes,
+                                   const Strings& file_names) {
+  const auto is_instructions = [&](const Change& change) {
+    return change.status != 'D' && contains(file_names, fs::path(change.path).filename().string());
+  };
   const Task chore{.title = "Consolidate the notes"};
   const std::string base = run.destination.tip(chore);
   workspace.reset_to(base);
@@ -87,7 +86,7 @@ void Consolidation::after_run(Run& run, Workspace* workspace) {
   workspace->begin_task();
   std::optional<Failure> failure;
   try {
-    failure = consolidate(run, *workspace, notes);
+    failure = consolidate(run, *workspace, notes, m_file_names);
   } catch (const Error& error) {
     failure = Failure{error.what()};
   }
