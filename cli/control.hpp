@@ -35,7 +35,4 @@ private:
 // Throws if no runner is there.
 void send_order(const Store& store, const Order& order);
 
-// The store of this checkout if it has a runner, else of the only one that has, else the one with the latest run.
-Store store_to_watch(const Store& own);
-
 }  // namespace ralph

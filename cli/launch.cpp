@@ -25,12 +25,18 @@ RunOptions all_options(App& app) {
   return options;
 }
 
+Strings chosen_tasks(App& app, const Ledger& ledger, const Plan& plan) {
+  Strings ids;
+  for (const std::string& id : app.config().list("task")) {
+    ids.push_back(task_named(plan, ledger, id).id);
+  }
+  return ids;
+}
+
 // Returns whether there is anything to do.
 bool has_work(App& app, const Ledger& ledger, const Plan& plan) {
-  Standing standing;
-  for (const std::string& id : app.config().list("task")) {
-    standing.only.insert(task_named(plan, ledger, id).id);
-  }
+  const Strings chosen = chosen_tasks(app, ledger, plan);
+  const Standing standing{.only = {chosen.begin(), chosen.end()}};
   if (!plan.open(standing).empty() && !standing.only.empty() && plan.next(standing) == nullptr) {
     const Task& first = *plan.open(standing).front();
     fail("`{}` cannot start: it waits for {}. Add that with another --task, or run the whole backlog.", first.id,
@@ -112,7 +118,8 @@ RunStarted first_event(App& app, const Preparation& prepared, const fs::path& fo
           .model = prepared.options.agent.main.model,
           .slots = prepared.options.slots,
           .checks = common_checks(prepared, ledger.plan()->backlog(), app.repository().root()),
-          .held = held};
+          .held = held,
+          .only = chosen_tasks(app, ledger, *ledger.plan())};
 }
 
 // Not what belongs to that one run: its tasks, its limits, and how it was shown.

@@ -1,7 +1,7 @@
 #include "cli/notifications.hpp"
 
 #include "cli/views/event_text.hpp"
-#include "cli/views/report.hpp"
+#include "cli/views/progress.hpp"
 #include "system/text.hpp"
 
 namespace ralph {
@@ -47,7 +47,7 @@ void Notifications::observe(const Event& event, const RunState& state) {
     return;
   }
   const std::optional<EventText> line = describe(event, state);
-  const std::string text = std::holds_alternative<RunEnded>(event.body) ? headline(state)
+  const std::string text = std::holds_alternative<RunEnded>(event.body) ? verdict_on(state, true).headline
                            : line                                       ? line->text
                                                                         : std::string(event.type());
   const auto* held = std::get_if<TaskHeld>(&event.body);

@@ -5,6 +5,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/control.hpp"
 #include "cli/views/event_text.hpp"
+#include "cli/views/follower.hpp"
 #include "cli/views/run_log.hpp"
 #include "system/text.hpp"
 

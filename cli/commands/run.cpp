@@ -3,6 +3,7 @@
 #include "cli/publishing.hpp"
 #include "cli/run_options.hpp"
 #include "cli/task_file.hpp"
+#include "cli/views/follower.hpp"
 #include "cli/views/terminal.hpp"
 #include "cli/watch.hpp"
 #include "system/text.hpp"

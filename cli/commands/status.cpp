@@ -1,5 +1,6 @@
 #include "cli/commands/commands.hpp"
 #include "cli/control.hpp"
+#include "cli/views/follower.hpp"
 #include "cli/views/json.hpp"
 #include "cli/views/report.hpp"
 #include "cli/views/terminal.hpp"

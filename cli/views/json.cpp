@@ -3,6 +3,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "cli/views/progress.hpp"
+
 namespace ralph {
 namespace {
 
@@ -78,10 +80,7 @@ std::string tasks_json(const Ledger& ledger, const Plan& plan) {
 std::string status_json(const RunState& state, bool is_live) {
   Json root;
   root["run"] = or_null(state.run().run);
-  root["state"] = state.ended()             ? std::string(word_for(state.ended()->ending))
-                  : is_live                 ? state.steering()
-                  : state.run().run.empty() ? "none"
-                                            : "crashed";
+  root["state"] = verdict_on(state, is_live).word;
   root["reason"] = or_null(state.ended() ? state.ended()->reason : "");
   root["exit_status"] = state.ended() ? Json(state.ended()->exit_status) : Json();
   root["target"] = or_null(state.run().target);

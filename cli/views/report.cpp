@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/views/event_text.hpp"
+#include "cli/views/progress.hpp"
 #include "system/clock.hpp"
 #include "system/text.hpp"
 
@@ -121,52 +122,10 @@ void print_advice(const RunState& state, bool is_live) {
 
 }  // namespace
 
-std::string next_step(const TaskHeld& task) {
-  const std::string id = shell_quoted({one_line(task.task)});
-  const std::string work = task.branch.empty() ? "" : fmt::format("Its work is on {}. ", task.branch);
-  switch (task.hold) {
-  case Hold::failed:
-    return fmt::format("{0}See `ralph logs {1}`, then `ralph retry {1}`.", work, id);
-  case Hold::blocked:
-    return fmt::format("{}When that is settled: `ralph retry {}`.", work, id);
-  case Hold::conflict:
-    return work + "Resolve it with `ralph merge`.";
-  case Hold::waiting:
-    return work + "When that is out of the way, the next run lands it.";
-  case Hold::unconfirmed:
-    return fmt::format("It is pushed. Look at its CI, then `ralph retry {}`.", id);
-  case Hold::interrupted:
-    break;
-  }
-  return work + "The next run continues it.";
-}
-
-std::string headline(const RunState& state) {
-  const std::string counts = fmt::format("{} landed, {} open", count_of(state.landed(), "task"), state.open());
-  if (!state.ended()) {
-    return fmt::format("{} as process {}: {}.", state.steering() == "paused" ? "Paused" : "Running", state.run().pid,
-                       counts);
-  }
-  const RunEnded& ended = *state.ended();
-  if (ended.ending == Ending::finished) {
-    return fmt::format("Finished: {}.", counts);
-  }
-  return ended.reason.empty() ? fmt::format("Not finished: {}.", counts)
-                              : fmt::format("Stopped with {}: {}", counts, trim(ended.reason));
-}
-
 void print_report(const RunState& state, bool is_live) {
   const double now = is_live && !state.ended() ? epoch_seconds() : state.last_event();
-  if (!is_live && !state.ended()) {
-    print_line(fmt::format("The runner was killed with {} landed and {} open. The next run recovers its work.",
-                           count_of(state.landed(), "task"), state.open()),
-               Tone::bad);
-  } else {
-    print_line(headline(state), !state.ended()                    ? Tone::strong
-                                : state.ended()->exit_status == 0 ? Tone::good
-                                : state.ended()->exit_status == 1 ? Tone::bad
-                                                                  : Tone::warning);
-  }
+  const Verdict verdict = verdict_on(state, is_live);
+  print_line(verdict.headline, verdict.tone);
   print_tasks(state, now);
   print_totals(state, now);
   print_advice(state, is_live && !state.ended());

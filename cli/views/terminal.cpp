@@ -17,7 +17,7 @@ bool has_colour(int descriptor) {
 }
 
 std::string styled(std::string_view text, Tone tone, bool in_colour) {
-  constexpr std::array<std::string_view, 6> k_codes{"", "2", "1", "32", "33", "31"};
+  constexpr std::array<std::string_view, 9> k_codes{"", "2", "1", "32", "33", "31", "36", "35", "34"};
   return in_colour && tone != Tone::plain
              ? fmt::format("\033[{}m{}\033[0m", k_codes.at(static_cast<size_t>(tone)), printable(text))
              : printable(text);

@@ -6,7 +6,7 @@
 
 namespace ralph {
 
-enum class Tone { plain, faint, strong, good, warning, bad };
+enum class Tone { plain, faint, strong, good, warning, bad, cyan, magenta, blue };
 
 // Text with a style. Printing gives it colour only on a terminal, and not under NO_COLOR.
 void print(std::string_view text, Tone tone = Tone::plain);

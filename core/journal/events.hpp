@@ -106,7 +106,8 @@ struct RunStarted {
   int slots = 1;
   Strings checks{};
   std::vector<TaskHeld> held{};  // Carried over, so that the latest journal is all that a new run has to read.
-  RALPH_FIELDS(version, run, pid, folder, source, task_file, target, engine, model, slots, checks, held)
+  Strings only{};                // The tasks that the run is limited to, if it is.
+  RALPH_FIELDS(version, run, pid, folder, source, task_file, target, engine, model, slots, checks, held, only)
 };
 
 // At the start, and whenever the backlog has changed other than by a landing.
@@ -152,7 +153,7 @@ struct AgentSaid {
   RALPH_FIELDS(task, text)
 };
 
-// The journal gets a few of these a second at most; the transcript has them all.
+// Of a burst of these the journal gets the first and the last; the transcript has them all.
 struct ToolCalled {
   static constexpr std::string_view k_type = "tool_called";
   std::string task{};

@@ -5,6 +5,11 @@
 #include "system/text.hpp"
 
 namespace ralph {
+namespace {
+
+constexpr size_t k_most_recent_tools = 3;
+
+}  // namespace
 
 void Totals::add(const Spend& spend) {
   input += spend.input;
@@ -24,6 +29,7 @@ void Totals::add(const AgentEnded& run) {
 }
 
 void RunState::apply(const Event& event) {
+  ++m_revision;
   m_last_event = m_ended ? m_last_event : event.time;
   std::visit([&](const auto& body) { on(body); }, event.body);
 }
@@ -35,8 +41,24 @@ const TaskRecord* RunState::find(const std::string& id) const {
 
 TaskRecord& RunState::record_of(const std::string& id) {
   const auto [found, is_new] = m_index.try_emplace(id, m_tasks.size());
-  return is_new ? m_tasks.emplace_back(TaskRecord{.id = id}) : m_tasks[found->second];
+  TaskRecord& task = is_new ? m_tasks.emplace_back(TaskRecord{.id = id}) : m_tasks[found->second];
+  task.revision = m_revision;
+  return task;
 }
+
+std::vector<const TaskRecord*> RunState::records(const std::set<size_t>& indexes) const {
+  std::vector<const TaskRecord*> tasks;
+  std::ranges::transform(indexes, std::back_inserter(tasks), [&](size_t index) { return &m_tasks[index]; });
+  return tasks;
+}
+
+std::vector<const TaskRecord*> RunState::running() const {
+  std::vector<const TaskRecord*> tasks = records(m_running);
+  std::ranges::sort(tasks, {}, &TaskRecord::slot);
+  return tasks;
+}
+
+std::vector<const TaskRecord*> RunState::put_down() const { return records(m_put_down); }
 
 std::vector<TaskHeld> RunState::held() const {
   std::vector<TaskHeld> all;
@@ -66,6 +88,7 @@ void RunState::on(const RunStarted& event) {
 void RunState::on(const BacklogRead& event) {
   for (TaskRecord& task : m_tasks) {
     task.listed = false;
+    task.revision = m_revision;
   }
   m_done = m_open = 0;
   for (const TaskSummary& listed : event.tasks) {
@@ -89,6 +112,8 @@ void RunState::on(const TaskStarted& event) {
   TaskRecord& task = record_of(event.task);
   task.title = event.title;
   task.running = true;
+  m_running.insert(m_index.at(task.id));
+  m_put_down.erase(m_index.at(task.id));
   task.slot = event.slot;
   task.folder = event.folder;
   task.started = m_last_event;
@@ -101,7 +126,7 @@ void RunState::on(const TaskStarted& event) {
 void RunState::on(const AttemptStarted& event) {
   TaskRecord& task = record_of(event.task);
   task.attempt = event.attempt;
-  task.unsaved_since = event.base;
+  task.unsaved_since = task.base = event.base;
 }
 
 void RunState::on(const AgentStarted& event) {
@@ -111,13 +136,20 @@ void RunState::on(const AgentStarted& event) {
   if (!event.task.empty()) {
     TaskRecord& task = record_of(event.task);
     const std::string what = event.engine + (event.model.empty() ? "" : ":" + event.model);
-    task.steps.push_back({false, event.role, what, event.transcript, task.attempt, m_last_event});
+    task.steps.push_back({false, event.role, what, event.transcript, task.attempt, task.slot, m_last_event});
   }
 }
 
 void RunState::on(const ToolCalled& event) {
   if (!event.task.empty()) {
-    record_of(event.task).tool = event;
+    TaskRecord& task = record_of(event.task);
+    if (task.tools.size() == k_most_recent_tools) {
+      task.tools.erase(task.tools.begin());
+    }
+    std::string& subject = task.tools.emplace_back(event).subject;
+    if (subject.starts_with(task.folder) && subject[task.folder.size()] == '/' && !task.folder.empty()) {
+      subject.erase(0, task.folder.size() + 1);
+    }
   }
 }
 
@@ -127,7 +159,12 @@ void RunState::on(const AgentEnded& event) {
     m_by_model[spend.model].add(spend);
   }
   if (!event.task.empty()) {
-    record_of(event.task).totals.add(event);
+    TaskRecord& task = record_of(event.task);
+    const double before = task.totals.priced_usd;
+    task.totals.add(event);
+    if (!task.steps.empty()) {
+      task.steps.back().priced_usd = task.totals.priced_usd - before;
+    }
     end_step(event.task, word_for(event.outcome));
   }
 }
@@ -140,7 +177,7 @@ void RunState::on(const WorkSaved& event) {
 
 void RunState::on(const CheckStarted& event) {
   TaskRecord& task = record_of(event.task);
-  task.steps.push_back({true, event.name, event.command, event.log, task.attempt, m_last_event});
+  task.steps.push_back({true, event.name, event.command, event.log, task.attempt, task.slot, m_last_event});
 }
 
 void RunState::on(const CheckEnded& event) {
@@ -158,7 +195,7 @@ void RunState::on(const CheckEnded& event) {
 
 void RunState::end_step(const std::string& id, std::string_view result) {
   TaskRecord& task = record_of(id);
-  task.tool.reset();
+  task.tools = std::vector<ToolCalled>();
   if (!task.steps.empty()) {
     task.steps.back().ended = m_last_event;
     task.steps.back().result = result;
@@ -168,6 +205,9 @@ void RunState::end_step(const std::string& id, std::string_view result) {
 void RunState::on(const AttemptFailed& event) {
   TaskRecord& task = record_of(event.task);
   task.failure = event;
+  if (!task.steps.empty() && task.steps.back().failure.empty()) {
+    task.steps.back().failure = event.reason;
+  }
   task.failed_attempts = event.attempt;
   task.landing.reset();
   if (task.saved) {
@@ -177,31 +217,32 @@ void RunState::on(const AttemptFailed& event) {
 
 void RunState::on(const LandingStarted& event) { record_of(event.task).landing = event; }
 
+TaskRecord& RunState::end_task(const std::string& id) {
+  TaskRecord& task = record_of(id);
+  task.running = false;
+  task.ended = m_last_event;
+  m_running.erase(m_index.at(id));
+  return task;
+}
+
 void RunState::on(const TaskLanded& event) {
-  TaskRecord& task = record_of(event.task);
+  TaskRecord& task = end_task(event.task);
+  m_seconds_to_land += task.started > 0 ? task.ended - task.started : 0;
   m_open -= task.is_open() ? 1 : 0;
   m_done += task.listed && task.state != TaskState::done ? 1 : 0;
   ++m_landed;
   task.state = TaskState::done;
-  task.running = false;
-  task.ended = m_last_event;
   task.landed = event;
   task.landing.reset();
   task.held.reset();
   task.saved.reset();
 }
 
-void RunState::on(const TaskRefined& event) {
-  TaskRecord& task = record_of(event.task);
-  task.running = false;
-  task.ended = m_last_event;
-  task.held.reset();
-}
+void RunState::on(const TaskRefined& event) { end_task(event.task).held.reset(); }
 
 void RunState::on(const TaskHeld& event) {
-  TaskRecord& task = record_of(event.task);
-  task.running = false;
-  task.ended = m_last_event;
+  TaskRecord& task = end_task(event.task);
+  m_put_down.insert(m_index.at(task.id));
   task.held = event;
   task.unsaved_since.clear();
   task.landing.reset();

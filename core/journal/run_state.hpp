@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "journal/events.hpp"
@@ -34,9 +35,12 @@ struct Step {
   std::string what;  // The engine and model, or the command.
   std::string log;
   int attempt = 0;
+  int slot = 0;
   double started = 0;
-  double ended = 0;      // 0 while it runs.
-  std::string result{};  // The word for its outcome.
+  double ended = 0;       // 0 while it runs.
+  std::string result{};   // The word for its outcome.
+  std::string failure{};  // Why the attempt failed, if it did so after this step.
+  double priced_usd = 0;
 };
 
 struct TaskRecord {
@@ -45,6 +49,7 @@ struct TaskRecord {
   TaskState state = TaskState::open;
   Strings depends_on{};
   bool listed = false;  // It is in the backlog as last read.
+  size_t revision = 0;  // That of the state when an event last concerned it.
 
   bool running = false;
   int slot = 0;
@@ -54,7 +59,8 @@ struct TaskRecord {
   int attempt = 0;
   int failed_attempts = 0;
   std::vector<Step> steps{};
-  std::optional<ToolCalled> tool{};  // The latest call of the agent that is running.
+  std::vector<ToolCalled> tools{};  // The last few calls of the agent that is running, with relative paths.
+  std::string base{};               // The commit that the latest attempt started from.
   Totals totals{};
 
   std::string unsaved_since{};  // The base of an attempt whose work is only in the workspace.
@@ -71,6 +77,9 @@ class RunState {
 public:
   void apply(const Event& event);
 
+  // How many events it has taken.
+  size_t revision() const { return m_revision; }
+
   const RunStarted& run() const { return m_run; }
   double started() const { return m_started; }
   double last_event() const { return m_last_event; }
@@ -82,9 +91,16 @@ public:
   const std::deque<TaskRecord>& tasks() const { return m_tasks; }
   const TaskRecord* find(const std::string& id) const;
 
+  // By slot.
+  std::vector<const TaskRecord*> running() const;
+
+  // Those that this run has put down and not taken up again.
+  std::vector<const TaskRecord*> put_down() const;
+
   size_t done() const { return m_done; }
   size_t open() const { return m_open; }
   size_t landed() const { return m_landed; }
+  double seconds_to_land() const { return m_seconds_to_land; }  // Summed over the landed tasks.
   const Totals& totals() const { return m_totals; }
   const std::map<std::string, Totals>& totals_by_model() const { return m_by_model; }
 
@@ -115,7 +131,10 @@ private:
   void on(const Notice& /*event*/) {}
   void on(const RunEnded& event) { m_ended = event; }
   void end_step(const std::string& id, std::string_view result);
+  TaskRecord& end_task(const std::string& id);
+  std::vector<const TaskRecord*> records(const std::set<size_t>& indexes) const;
 
+  size_t m_revision = 0;
   RunStarted m_run;
   double m_started = 0;
   double m_last_event = 0;
@@ -124,9 +143,12 @@ private:
   std::optional<WaitStarted> m_wait;
   std::deque<TaskRecord> m_tasks;
   std::unordered_map<std::string, size_t> m_index;
+  std::set<size_t> m_running;
+  std::set<size_t> m_put_down;
   size_t m_done = 0;
   size_t m_open = 0;
   size_t m_landed = 0;
+  double m_seconds_to_land = 0;
   Totals m_totals;
   std::map<std::string, Totals> m_by_model;
 };

@@ -74,7 +74,9 @@ std::optional<Line> AgentSession::read_line(ralph_process* process) {
       child.process.end();
     }
     flush();
-    if (const std::optional<Process::Chunk> chunk = child.process.read(child.ending ? k_never : next_deadline())) {
+    const Instant until =
+        std::min(child.ending ? k_never : next_deadline(), m_latest_tool ? m_next_journalled_tool : k_never);
+    if (const std::optional<Process::Chunk> chunk = child.process.read(until)) {
       m_idle_deadline = deadline_after(m_setup.idle_timeout);
       m_raw.write(chunk->bytes);
       child.streams[chunk->from_stderr ? 1 : 0].add(chunk->bytes);
@@ -130,11 +132,14 @@ void AgentSession::tool(ToolKind kind, std::string_view name, std::string_view s
   m_idle_deadline = deadline_after(m_setup.idle_timeout);
   ToolCalled call{m_setup.task, kind, one_line(name, 60), one_line(subject, 400)};
   m_unwritten.append("> ").append(call.name).append(" ").append(call.subject).push_back('\n');
-  if (now() >= m_next_journalled_tool) {
+  m_latest_tool = std::move(call);
+  journal_latest_tool();
+}
+
+void AgentSession::journal_latest_tool() {
+  if (m_latest_tool && (m_setup.verbose || now() >= m_next_journalled_tool)) {
     m_next_journalled_tool = deadline_after(k_between_journalled_tools);
-    m_setup.journal.record(std::move(call));
-  } else if (m_setup.verbose) {
-    m_setup.journal.show(std::move(call));
+    m_setup.journal.record(*std::exchange(m_latest_tool, std::nullopt));
   }
 }
 
@@ -148,6 +153,7 @@ void AgentSession::concluded(bool concluded) { m_linger_deadline = concluded ? d
 void AgentSession::flush() {
   m_log.write(m_unwritten);
   m_unwritten.clear();
+  journal_latest_tool();
 }
 
 Outcome AgentSession::settle(Outcome reported) {

@@ -64,6 +64,7 @@ private:
   static Running& running(ralph_process* process) { return *reinterpret_cast<Running*>(process); }
   Instant next_deadline() const;
   bool is_overdue();
+  void journal_latest_tool();
   void flush();
 
   Setup m_setup;
@@ -75,7 +76,8 @@ private:
   Instant m_idle_deadline;
   Instant m_linger_deadline = k_never;
   Instant m_next_journalled_tool{};
-  std::string m_timeout;  // Which one ended the run, in words.
+  std::optional<ToolCalled> m_latest_tool;  // Held back until then, so that views show what the agent is doing now.
+  std::string m_timeout;                    // Which one ended the run, in words.
   std::string m_missing_program;
 };
 

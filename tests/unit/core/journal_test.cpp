@@ -40,9 +40,10 @@ TEST(Journal, FormatOneReadsToTheStateThatRecoveryNeeds) {
   EXPECT_EQ(state.held()[0].branch, "ralph/failed/c");
 }
 
-TEST(Journal, FormatOneIsWrittenAsItIsRead) {
+TEST(Journal, FormatOneIsWrittenAsItIsReadWithAnyNewKeysAtTheEnd) {
   for (const std::string_view line : split(k_format_1, '\n')) {
-    EXPECT_EQ(to_json(event_from_json(line).value()), line);
+    EXPECT_THAT(to_json(event_from_json(line).value()),
+                testing::StartsWith(std::string(line.substr(0, line.size() - 1))));
   }
 }
 
