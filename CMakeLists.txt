@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(ralph VERSION 0.1.0 LANGUAGES C CXX)
+project(ralph VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Works through a backlog with a fresh coding agent for each task")
 
 option(RALPH_TESTS "Build the tests" ON)
 
@@ -30,14 +30,17 @@ target_precompile_headers(standard_headers PRIVATE <algorithm> <array> <chrono> 
                           <functional> <list> <map> <memory> <mutex> <optional> <set> <span> <string> <thread>
                           <unordered_map> <variant> <vector>)
 
-# ralph_layer(NAME [USES target...] [PRIVATE target...])
+# ralph_layer(NAME [USES target...] [PRIVATE target...] [EXCEPT folder...])
 #
 # The static library of the current folder. Its headers are included as "NAME/file.hpp", through a link that only
 # its users can see: an include against the layering does not compile.
 function(ralph_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRIVATE;EXCEPT")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-  list(FILTER sources EXCLUDE REGEX "^(main\\.cpp|files/)")
+  list(REMOVE_ITEM sources main.cpp)
+  foreach(folder IN LISTS arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "^${folder}/")
+  endforeach()
   set(view ${PROJECT_BINARY_DIR}/layers/${name})
   file(MAKE_DIRECTORY ${view})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${name} SYMBOLIC)
@@ -97,6 +100,11 @@ endfunction()
 
 add_subdirectory(sdk)
 ralph_add_folders(core/* cli sources/* plugins/* plugins/*/*)
+
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/ralph)
+install(DIRECTORY docs DESTINATION share/doc/ralph)
+install(FILES third_party/README.md DESTINATION share/doc/ralph/third_party)
+include(third_party/packaging.cmake)
 
 if(RALPH_TESTS)
   enable_testing()
