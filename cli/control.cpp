@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "system/platform.hpp"
 #include "system/text.hpp"
@@ -68,7 +69,7 @@ void Control::listen() {
     if (watched[0].revents != 0) {
       // A closing terminal can send several signals, but only a person sends a second Ctrl-C.
       if (take_signal(m_signals) == SIGINT && interrupted) {
-        _exit(130);  // The keepers end the agents, and the next run recovers their work.
+        std::quick_exit(130);  // The keepers end the agents, and the next run recovers their work.
       }
       interrupted = true;
       m_on_order({Order::Kind::interrupt});

@@ -10,8 +10,8 @@
 #include "cli/run_options.hpp"
 #include "cli/services.hpp"
 #include "cli/task_file.hpp"
+#include "cli/views/live_view.hpp"
 #include "cli/views/report.hpp"
-#include "cli/views/run_log.hpp"
 #include "cli/views/terminal.hpp"
 #include "system/environment.hpp"
 #include "system/text.hpp"
@@ -204,7 +204,7 @@ Strings common_checks(const Preparation& prepared, const Backlog& backlog, const
   return commands;
 }
 
-RunEnded launch(App& app, const Custody& custody, const fs::path& origin, PassedOver* passed_over) {
+RunEnded launch(App& app, const Custody& custody, const fs::path& origin, Console& console, PassedOver* passed_over) {
   require_usable(app.repository());
   const bool is_mirror = uses_mirror(app.config());
   if (is_mirror) {
@@ -236,16 +236,17 @@ RunEnded launch(App& app, const Custody& custody, const fs::path& origin, Passed
     prepared.options.passed_over = still_passed_over(*passed_over, *prepared.ledger->plan());
   }
 
-  const RunLog log(app.config());
+  std::optional<LiveView> view(std::in_place, app.config(), console);
   RunState state;
   RunEnded ended = run_loop(app, prepared, origin, custody.held(), [&](const Event& event) {
     state.apply(event);
-    log.observe(event, state);
+    view->observe(event, state);
     notifications.observe(event, state);
   });
+  view.reset();
   if (!app.config().flag("json")) {
     print_line();
-    print_report(state, false);
+    print_report(report_on(state, false));
     flush_output();
   }
   if (is_mirror) {

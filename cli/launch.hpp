@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/checkout.hpp"
+#include "cli/views/console.hpp"
 #include "run/loop.hpp"
 
 namespace ralph {
@@ -30,6 +31,7 @@ constexpr const char* k_options_file = "options";
 using PassedOver = std::map<std::string, Task>;
 
 // Runs the backlog of the current checkout once and prints how it went. `origin` is the person's own checkout.
-RunEnded launch(App& app, const Custody& custody, const fs::path& origin, PassedOver* passed_over = nullptr);
+RunEnded launch(App& app, const Custody& custody, const fs::path& origin, Console& console,
+                PassedOver* passed_over = nullptr);
 
 }  // namespace ralph

@@ -39,12 +39,9 @@ std::optional<int> rest(App& app, Seconds pause, PassedOver& passed_over) {
 
 }  // namespace
 
-int watch(App& app, Custody& custody, const fs::path& origin) {
+int watch(App& app, Custody& custody, const fs::path& origin, Console& console) {
   const Seconds interval = std::max(app.config().seconds("interval").value_or(Seconds(60)), Seconds(0.05));
   const RunLog log(app.config());
-  const auto tell = [&](const std::string& text, bool warning) {
-    log.observe({epoch_seconds(), Notice{text, warning}}, {});
-  };
   Control::defer_signals();
   PassedOver passed_over;
   Seconds pause = interval;
@@ -54,23 +51,22 @@ int watch(App& app, Custody& custody, const fs::path& origin) {
       if (!is_first) {
         custody.recover_again();
       }
-      ended = launch(app, custody, origin, &passed_over);
+      ended = launch(app, custody, origin, console, &passed_over);
     } catch (const NoTasks&) {
       ended.ending = Ending::nothing_open;
     } catch (const Error& error) {
       if (is_first) {  // Then it is the options that are wrong, and not the network.
         throw;
       }
-      tell(error.what(), true);
+      log.tell(error.what(), true);
     }
     if (ended.ending == Ending::interrupted || ended.ending == Ending::stopped) {
       return ended.ending == Ending::stopped ? 0 : 130;
     }
     pause = ended.ending == Ending::error ? std::min(2 * pause, std::max(k_longest_pause, interval)) : interval;
     if (is_first || ended.ending != Ending::nothing_open) {
-      tell(fmt::format("Watching for tasks; the next look is in {}. Ctrl-C or `ralph stop` ends it.",
-                       duration_text(pause.count())),
-           false);
+      log.tell(fmt::format("Watching for tasks; the next look is in {}. Ctrl-C or `ralph stop` ends it.",
+                           duration_text(pause.count())));
     }
     if (const std::optional<int> status = rest(app, pause, passed_over)) {
       return *status;

@@ -81,7 +81,8 @@ const std::vector<Subcommand>& subcommands() {
       {"init", "[DIR]", "Write a sample backlog and settings", init_command, 0, 1},
       {"plan", "\"IDEA\"|FILE.md", "Have an agent write a backlog for an idea, or from a PRD", plan_command, 1, 1},
       {"tasks", "", "Show how the backlog is read, and what is next", tasks_command},
-      {"status", "", "Report on the latest run", status_command},
+      {"monitor", "[DIR]", "Watch and steer a run, full screen", monitor_command, 0, 1},
+      {"status", "[--save [FILE]]", "Report on the latest run", status_command, 0, 1},
       {"logs", "[TASK]", "Show the latest run's events, or a task's transcripts", logs_command, 0, 1},
       {"pause", "", "Start no further task until `resume`", pause_command},
       {"resume", "", "Go on after `pause`", resume_command},
@@ -121,7 +122,9 @@ int run_program(const Strings& arguments) {
     unsetenv(name);
   }
   try {
-    return dispatch(arguments);
+    const int status = dispatch(arguments);
+    flush_output();
+    return status;
   } catch (const ProgramNotFound& error) {
     print_error(
         fmt::format("{}; install it (on Debian and Ubuntu, with apt), or put its folder on PATH.", error.what()));

@@ -125,7 +125,8 @@ std::optional<int> offer_to_merge(App& app) {
     app.config().add("task", {"", id, "", Config::Layer::command_line});
   }
   Custody custody(app);
-  return launch(app, custody, app.repository().root()).exit_status;
+  Console console;
+  return launch(app, custody, app.repository().root(), console).exit_status;
 }
 
 int merge_command(App& app) {

@@ -87,11 +87,13 @@ int run_backlog(App& app) {
     move_to_mirror(app);
     custody.emplace(app);
   }
+  std::optional<Console> console(std::in_place);
   if (app.config().flag("watch")) {
-    return watch(app, *custody, origin);
+    return watch(app, *custody, origin, *console);
   }
-  const RunEnded ended = launch(app, *custody, origin);
+  const RunEnded ended = launch(app, *custody, origin, *console);
   custody.reset();
+  console.reset();
   const bool may_ask = ended.ending == Ending::incomplete && is_interactive() && !app.config().flag("json");
   if (may_ask && offer_to_merge(app) == 0 && open_ledger(app)->plan()->open().empty()) {
     return 0;

@@ -7,6 +7,7 @@
 #include "cli/planning/briefs.hpp"
 #include "cli/run_options.hpp"
 #include "cli/views/run_log.hpp"
+#include "cli/views/terminal.hpp"
 #include "system/text.hpp"
 
 namespace ralph {
@@ -61,6 +62,7 @@ Planner::Planner(App& app, const PlanRequest& request)
   const Observer show = [this, log = RunLog(app.config())](const Event& event) {
     m_state.apply(event);
     log.observe(event, m_state);
+    flush_output();
   };
   const std::string name = fmt::format("{}-{}", local_time(epoch_seconds(), "%Y%m%d-%H%M%S"), getpid());
   m_journal.emplace(app.store().folder() / "plans" / name, std::vector{show});

@@ -14,8 +14,8 @@ public:
 
   Text operator()(const RunStarted& run) const {
     const std::string engine = run.engine + (run.model.empty() ? "" : " (" + run.model + ")");
-    return {{fmt::format("{} on {} with {}{}. {}", run.task_file.empty() ? run.source : run.task_file, run.target,
-                         engine, run.slots > 1 ? fmt::format(", {} at once", run.slots) : "",
+    return {{fmt::format("{} with {}{}. {}", subject_of(run), engine,
+                         run.slots > 1 ? fmt::format(", {} at once", run.slots) : "",
                          run.checks.empty() ? "No checks for all tasks were named or found."
                                             : "Checks: " + one_line(join(run.checks, "; "), 400)),
              Tone::strong}};
@@ -115,6 +115,16 @@ private:
 
 std::optional<EventText> describe(const Event& event, const RunState& state) {
   return std::visit(Describer(state, event.time), event.body);
+}
+
+std::string subject_of(const RunStarted& run) {
+  return fmt::format("{} on {}", run.task_file.empty() ? run.source : run.task_file, run.target);
+}
+
+std::string heading_of(const Step& step) {
+  return fmt::format("{} attempt {}, {}: {} ({})", local_time(step.started, "%H:%M:%S"), step.attempt,
+                     step.is_check ? "check" : step.name, one_line(step.what),
+                     step.result.empty() ? "running" : step.result);
 }
 
 std::string cost_text(const Totals& totals) {

@@ -14,6 +14,12 @@ struct EventText {
 // What a person is told of an event, which `state` already includes. Nothing for bookkeeping.
 std::optional<EventText> describe(const Event& event, const RunState& state);
 
+// "PRD.md on main".
+std::string subject_of(const RunStarted& run);
+
+// When a step began, what it ran, and how that ended.
+std::string heading_of(const Step& step);
+
 // "$0.42", or "unknown".
 std::string cost_text(const Totals& totals);
 

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 
+#include "cli/views/activity.hpp"
 #include "cli/views/event_text.hpp"
-#include "cli/views/progress.hpp"
 #include "system/clock.hpp"
 #include "system/text.hpp"
 
 namespace ralph {
 namespace {
-
-constexpr size_t k_most_landed_rows = 50;
 
 std::string spending_of(const Totals& totals) {
   if (totals.tokens() == 0 && totals.priced == 0) {
@@ -20,115 +18,135 @@ std::string spending_of(const Totals& totals) {
                      cost_text(totals));
 }
 
-std::string outcome_of(const TaskRecord& task) {
-  if (task.landed) {
-    return task.landed->checked ? "landed" : "unchecked";
-  }
-  return task.running ? "running" : task.held ? std::string(word_for(task.held->hold)) : "open";
-}
-
-void print_task(const TaskRecord& task, size_t id_width, double now) {
-  const Tone tone = task.landed                                                          ? Tone::good
-                    : task.running || !task.held || task.held->hold == Hold::interrupted ? Tone::warning
-                                                                                         : Tone::bad;
-  print("  " + fit(outcome_of(task), 12), tone);
-  print(fmt::format("{}  {}", fit(task.id, id_width), fit(task.title, 40)));
-  Strings facts;
-  if (task.started > 0) {
-    facts.push_back(duration_text((task.running ? now : task.ended) - task.started));
-  }
-  if (task.attempt > 1) {
-    facts.push_back(count_of(task.attempt, "attempt"));
-  }
-  facts.push_back(spending_of(task.totals));
+std::string facts_about(const TaskRecord& task, double time) {
+  Strings facts{task.landed ? task.landed->commit.substr(0, 7) : "",
+                task.started > 0 ? duration_text(seconds_of(task, time)) : "from an earlier run",
+                task.attempt > 1 ? count_of(task.attempt, "attempt") : "", spending_of(task.totals)};
   std::erase(facts, "");
-  print_line("  " + join(facts, ", "), Tone::faint);
-  if (task.landed && !task.landed->pull_request.empty()) {
-    print_line("      " + one_line(task.landed->pull_request));
-  }
-  if (task.held && !task.running && (task.held->hold != Hold::interrupted || !task.held->branch.empty())) {
-    print_line("      " + one_line(task.held->reason, 600));
-    print_line("      " + next_step(*task.held), Tone::faint);
-  }
+  return join(facts, ", ");
 }
 
-void print_tasks(const RunState& state, double now) {
-  std::vector<const TaskRecord*> rows;
-  size_t id_width = 0;
-  size_t hidden = state.landed() - std::min(state.landed(), k_most_landed_rows);
-  if (hidden > 0) {
-    print_line(fmt::format("  ({} more landed; `ralph status --json` lists all)", hidden), Tone::faint);
-  }
-  for (const TaskRecord& task : state.tasks()) {
-    if (task.landed && hidden > 0) {
-      --hidden;
-    } else if (task.started > 0 || (task.held && task.is_open())) {
-      rows.push_back(&task);
-      id_width = std::clamp<size_t>(columns_of(task.id), id_width, 28);
+// The last lines of the last fenced block in what the next attempt is told.
+std::string evidence_in(std::string_view failure) {
+  constexpr ptrdiff_t k_most_lines = 5;
+  Strings block;
+  bool is_inside = false;
+  for (const std::string_view line : split(failure, '\n')) {
+    if (line.starts_with("```") && line.find_first_not_of('`') == std::string_view::npos) {
+      is_inside = !is_inside;
+      block.resize(is_inside ? 0 : block.size());
+    } else if (is_inside && !trim(line).empty()) {
+      block.push_back(one_line(line));
     }
   }
-  std::stable_partition(rows.begin(), rows.end(), [](const TaskRecord* task) { return task->landed.has_value(); });
-  for (const TaskRecord* task : rows) {
-    print_task(*task, id_width, now);
-  }
+  block.erase(block.begin(), block.end() - std::min(std::ssize(block), k_most_lines));
+  return join(block, "\n");
 }
 
-void print_totals(const RunState& state, double now) {
-  print_line(fmt::format("Time: {} ({} of agents' time)", duration_text(now - state.started()),
-                         duration_text(state.totals().agent_seconds)));
+Report::Entry entry_for(const TaskRecord& task, const RunState& state, bool is_live) {
+  Report::Entry entry{one_line(task.id), one_line(task.title), status_of(task, state, is_live),
+                      facts_about(task, is_live ? epoch_seconds() : state.last_event())};
+  if (task.running && is_live) {
+    const Activity activity = activity_of(task, state);
+    entry.reason =
+        one_line(fmt::format("{}{}{}", activity.label, activity.subject.empty() ? "" : ": ", activity.subject));
+  } else if (task.landed) {
+    entry.reason = one_line(task.landed->pull_request);
+  } else if (task.held && !task.running && (task.held->hold != Hold::interrupted || !task.held->branch.empty())) {
+    entry.reason = one_line(task.held->reason, 600);
+    entry.evidence = task.held->hold == Hold::failed ? evidence_in(task.held->failure) : "";
+    entry.next = next_step(*task.held);
+  }
+  return entry;
+}
+
+// What needs a person comes last, where it is still on the screen.
+std::vector<Report::Section> sections_of(const RunState& state, bool is_live, size_t most_landed) {
+  std::vector<Report::Section> sections{{"Landed"}, {"Running"}, {"Unfinished"}, {"Failed"}, {"Waiting for you"}};
+  std::vector<const TaskRecord*> landed;
+  for (const TaskRecord& task : state.tasks()) {
+    if (task.landed && !task.running) {
+      landed.push_back(&task);
+    } else if (task.started > 0 || (task.held && task.is_open())) {
+      Report::Entry entry = entry_for(task, state, is_live);
+      const size_t place = entry.status.needs_person ? (task.held->hold == Hold::failed ? 3 : 4)
+                           : task.running && is_live ? 1
+                                                     : 2;
+      sections[place].entries.push_back(std::move(entry));
+    }
+  }
+  std::ranges::stable_sort(landed, {}, &TaskRecord::ended);
+  sections[0].left_out = landed.size() - std::min(landed.size(), most_landed);
+  for (const TaskRecord* task : std::span(landed).subspan(sections[0].left_out)) {
+    sections[0].entries.push_back(entry_for(*task, state, is_live));
+  }
+  std::erase_if(sections, [](const Report::Section& section) { return section.entries.empty(); });
+  return sections;
+}
+
+void add_totals(Report& report, const RunState& state, double time) {
   const Totals& all = state.totals();
+  report.totals.push_back(fmt::format("Time: {} ({} of agents' time)", duration_text(time - state.started()),
+                                      duration_text(all.agent_seconds)));
   if (!spending_of(all).empty()) {
-    print_line(fmt::format("Tokens: {} input, {} read from cache, {} written to it, {} output. Cost: {}",
-                           tokens_text(all.input), tokens_text(all.cache_read), tokens_text(all.cache_write),
-                           tokens_text(all.output), cost_text(all)));
+    report.totals.push_back(fmt::format("Tokens: {} input, {} read from cache, {} written to it, {} output. Cost: {}",
+                                        tokens_text(all.input), tokens_text(all.cache_read),
+                                        tokens_text(all.cache_write), tokens_text(all.output), cost_text(all)));
   }
   for (const auto& [model, totals] : state.totals_by_model()) {
     if (!model.empty()) {
-      print_line(fmt::format("  {}: {}", one_line(model), spending_of(totals)), Tone::faint);
+      report.models.push_back(fmt::format("{}: {}", one_line(model), spending_of(totals)));
     }
   }
 }
 
-void print_advice(const RunState& state, bool is_live) {
+Strings warnings_about(const RunState& state, bool is_live) {
+  Strings warnings;
   const auto is_unchecked = [](const TaskRecord& task) { return task.landed && !task.landed->checked; };
   if (const size_t unchecked = std::ranges::count_if(state.tasks(), is_unchecked); unchecked > 0) {
-    print_line(
+    warnings.push_back(
         fmt::format("No passing check covered {}. Name one with --check, or under `checks:` in .ralph/config.yaml.",
-                    count_of(unchecked, "landed task")),
-        Tone::warning);
+                    count_of(unchecked, "landed task")));
+  }
+  if (const std::optional<WaitStarted> wait = wait_at(state, epoch_seconds()); wait && is_live) {
+    warnings.push_back(describe({epoch_seconds(), *wait}, state).value().text);
+  }
+  return warnings;
+}
+
+std::string what_next(const RunState& state, bool is_live) {
+  if (is_live) {
+    return state.steering() == "paused" ? "`ralph resume` goes on." : "watch it with `ralph monitor` or `ralph serve`.";
   }
   const auto is_untouched = [](const TaskRecord& task) { return task.is_open() && task.started == 0 && !task.held; };
   const size_t untouched = std::ranges::count_if(state.tasks(), is_untouched);
-  if (is_live) {
-    return;
-  }
   if (state.ended() && state.ended()->ending == Ending::incomplete && state.ended()->reason.empty() && untouched > 0) {
-    print_line(
-        fmt::format("Next: {} could not start; `ralph tasks` shows what each waits for.", count_of(untouched, "task")));
-  } else if (state.open() > 0) {
-    const bool needs_attention = state.ended() && state.ended()->exit_status == 1;
-    print_line(
-        fmt::format("Next: {}run the same command to carry on.", needs_attention ? "deal with the above, then " : ""));
-  } else if (state.landed() > 0) {
-    print_line(fmt::format("Next: look over the work with `git log --stat -{} {}`.", state.landed(),
-                           std::ranges::all_of(state.tasks(),
-                                               [&](const TaskRecord& task) {
-                                                 return !task.landed || task.landed->branch == state.run().target;
-                                               })
-                               ? shell_quoted({state.run().target})
-                               : "--branches='ralph/*'"));
+    return fmt::format("{} could not start; `ralph tasks` shows what each waits for.", count_of(untouched, "task"));
   }
+  if (state.open() > 0) {
+    const bool needs_attention = state.ended() && state.ended()->exit_status == 1;
+    return fmt::format("{}run the same command to carry on.", needs_attention ? "deal with the above, then " : "");
+  }
+  const bool is_one_branch = std::ranges::all_of(
+      state.tasks(), [&](const TaskRecord& task) { return !task.landed || task.landed->branch == state.run().target; });
+  return state.landed() == 0
+             ? ""
+             : fmt::format("look over the work with `git log --stat -{} {}`. `ralph undo TASK` takes one back.",
+                           state.landed(), is_one_branch ? shell_quoted({state.run().target}) : "--branches='ralph/*'");
 }
 
 }  // namespace
 
-void print_report(const RunState& state, bool is_live) {
-  const double now = is_live && !state.ended() ? epoch_seconds() : state.last_event();
-  const Verdict verdict = verdict_on(state, is_live);
-  print_line(verdict.headline, verdict.tone);
-  print_tasks(state, now);
-  print_totals(state, now);
-  print_advice(state, is_live && !state.ended());
+Report report_on(const RunState& state, bool is_live, size_t most_landed) {
+  is_live = is_live && !state.ended();
+  Report report{.subject = fmt::format("{} in {}, started {}", subject_of(state.run()), state.run().folder,
+                                       local_time(state.started(), "%Y-%m-%d %H:%M")),
+                .verdict = verdict_on(state, is_live),
+                .sections = sections_of(state, is_live, most_landed),
+                .warnings = warnings_about(state, is_live),
+                .next = what_next(state, is_live)};
+  add_totals(report, state, is_live ? epoch_seconds() : state.last_event());
+  return report;
 }
 
 }  // namespace ralph

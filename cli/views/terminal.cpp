@@ -1,10 +1,13 @@
 #include "cli/views/terminal.hpp"
 
+#include <poll.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 #include <utf8proc.h>
 
 #include <array>
 #include <cstdio>
+#include <mutex>
 
 #include "system/environment.hpp"
 #include "system/text.hpp"
@@ -12,20 +15,29 @@
 namespace ralph {
 namespace {
 
-bool has_colour(int descriptor) {
-  return isatty(descriptor) != 0 && environment_value("NO_COLOR").empty() && environment_value("TERM") != "dumb";
+std::mutex outlet_mutex;
+std::function<void(int, std::string_view)> current_outlet;
+thread_local std::string unflushed;
+
+bool is_screen(int descriptor) { return isatty(descriptor) != 0 && environment_value("TERM") != "dumb"; }
+
+bool has_colour(int descriptor) { return is_screen(descriptor) && environment_value("NO_COLOR").empty(); }
+
+std::string in_tone(std::string_view text, Tone tone) {
+  constexpr std::array<std::string_view, 10> k_codes{"", "2", "1", "32", "33", "31", "36", "35", "34", "7"};
+  return tone == Tone::plain || text.empty()
+             ? printable(text)
+             : fmt::format("\033[{}m{}\033[0m", k_codes.at(static_cast<size_t>(tone)), printable(text));
 }
 
-std::string styled(std::string_view text, Tone tone, bool in_colour) {
-  constexpr std::array<std::string_view, 9> k_codes{"", "2", "1", "32", "33", "31", "36", "35", "34"};
-  return in_colour && tone != Tone::plain
-             ? fmt::format("\033[{}m{}\033[0m", k_codes.at(static_cast<size_t>(tone)), printable(text))
-             : printable(text);
+void emit(int descriptor, std::string_view bytes) {
+  const std::lock_guard lock(outlet_mutex);
+  current_outlet ? current_outlet(descriptor, bytes) : write_all(descriptor, bytes);
 }
 
 void print_problem(std::string_view label, Tone tone, std::string_view text) {
   flush_output();
-  std::fputs((styled(label, tone, has_colour(STDERR_FILENO)) + printable(trim(text)) + "\n").c_str(), stderr);
+  emit(STDERR_FILENO, in_tone(label, has_colour(STDERR_FILENO) ? tone : Tone::plain) + printable(trim(text)) + "\n");
 }
 
 // The length in bytes of the longest start that fits, and its width.
@@ -48,10 +60,12 @@ std::pair<size_t, size_t> fitting_start(std::string_view text, size_t columns) {
 
 }  // namespace
 
-void print(std::string_view text, Tone tone) {
+std::string styled(std::string_view text, Tone tone) {
   static const bool in_colour = has_colour(STDOUT_FILENO);
-  print_raw(styled(text, tone, in_colour));
+  return in_tone(text, in_colour || tone == Tone::reversed ? tone : Tone::plain);
 }
+
+void print(std::string_view text, Tone tone) { print_raw(styled(text, tone)); }
 
 void print_line(std::string_view text, Tone tone) {
   print(text, tone);
@@ -62,13 +76,56 @@ void print_warning(std::string_view text) { print_problem("warning: ", Tone::war
 
 void print_error(std::string_view text) { print_problem("ralph: ", Tone::bad, text); }
 
-void print_raw(std::string_view bytes) { std::fwrite(bytes.data(), 1, bytes.size(), stdout); }
-
-void flush_output() { std::fflush(stdout); }
-
-bool is_interactive() {
-  return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0 && tcgetpgrp(STDIN_FILENO) == getpgrp();
+void print_raw(std::string_view bytes) {
+  constexpr size_t k_most_unflushed = 1U << 16U;
+  static const bool is_watched = isatty(STDOUT_FILENO) != 0;
+  unflushed.append(bytes);
+  if (bytes.ends_with('\n') && (is_watched || unflushed.size() > k_most_unflushed)) {
+    flush_output();
+  }
 }
+
+void flush_output() {
+  if (!unflushed.empty()) {
+    emit(STDOUT_FILENO, unflushed);
+    unflushed.clear();
+  }
+}
+
+void divert_output(std::function<void(int, std::string_view)> outlet) {
+  flush_output();
+  const std::lock_guard lock(outlet_mutex);
+  current_outlet = std::move(outlet);
+}
+
+void write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    if (pollfd room{descriptor, POLLOUT, 0}; written < 0 && errno == EAGAIN) {  // Another program made it non-blocking.
+      poll(&room, 1, -1);
+    } else if (written < 0 && errno != EINTR) {
+      return;
+    }
+    bytes.remove_prefix(std::max<ssize_t>(written, 0));
+  }
+}
+
+bool is_still_read(std::chrono::duration<double> wait) {
+  pollfd output{STDOUT_FILENO, 0, 0};
+  return poll(&output, 1, static_cast<int>(wait.count() * 1000)) <= 0;
+}
+
+bool has_screen() { return is_screen(STDOUT_FILENO); }
+
+bool is_in_foreground() { return tcgetpgrp(STDOUT_FILENO) == getpgrp(); }
+
+Size terminal_size() {
+  winsize size{};
+  const bool is_known = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 && size.ws_row > 0;
+  return is_known ? Size{size.ws_col, size.ws_row} : Size();
+}
+
+bool is_interactive() { return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0 && is_in_foreground(); }
 
 std::optional<std::string> ask(std::string_view question) {
   print(question, Tone::strong);
@@ -84,6 +141,10 @@ bool confirm(std::string_view question) {
 }
 
 size_t columns_of(std::string_view text) { return fitting_start(text, SIZE_MAX - 2).second; }
+
+std::string_view start_within(std::string_view text, size_t columns) {
+  return text.substr(0, fitting_start(text, columns).first);
+}
 
 std::string fit(std::string_view text, size_t columns) {
   const std::string line = one_line(text, 4 * columns + 4);

@@ -1,12 +1,17 @@
 // Plain output. Whatever is printed is first stripped of control sequences, so text from anywhere is safe to pass.
 #pragma once
 
+#include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 
 namespace ralph {
 
-enum class Tone { plain, faint, strong, good, warning, bad, cyan, magenta, blue };
+enum class Tone { plain, faint, strong, good, warning, bad, cyan, magenta, blue, reversed };
+
+// With the codes for its tone if standard output takes them. Reversed text is no colour, and stays under NO_COLOR.
+std::string styled(std::string_view text, Tone tone);
 
 // Text with a style. Printing gives it colour only on a terminal, and not under NO_COLOR.
 void print(std::string_view text, Tone tone = Tone::plain);
@@ -22,6 +27,26 @@ void print_raw(std::string_view bytes);
 // Output that is printed piece by piece is held back until this.
 void flush_output();
 
+// Sends all that is printed to `outlet`, each time that a thread flushes it. An empty one ends that.
+void divert_output(std::function<void(int descriptor, std::string_view bytes)> outlet);
+
+// At once, and past any outlet. What cannot be written is dropped. Safe in a signal handler.
+void write_all(int descriptor, std::string_view bytes);
+
+// Waits that long, unless nobody reads standard output any more. Returns whether somebody still does.
+bool is_still_read(std::chrono::duration<double> wait = {});
+
+// Whether standard output is a terminal on which the cursor can be moved.
+bool has_screen();
+bool is_in_foreground();
+
+struct Size {
+  size_t columns = 80;
+  size_t rows = 24;
+};
+
+Size terminal_size();
+
 // Whether a person is there to answer.
 bool is_interactive();
 
@@ -32,5 +57,8 @@ bool confirm(std::string_view question);
 // Padded with spaces, or cut with an ellipsis, to that many columns.
 std::string fit(std::string_view text, size_t columns);
 size_t columns_of(std::string_view text);
+
+// The longest start that is no wider.
+std::string_view start_within(std::string_view text, size_t columns);
 
 }  // namespace ralph

@@ -142,14 +142,11 @@ void RunState::on(const AgentStarted& event) {
 
 void RunState::on(const ToolCalled& event) {
   if (!event.task.empty()) {
-    TaskRecord& task = record_of(event.task);
-    if (task.tools.size() == k_most_recent_tools) {
-      task.tools.erase(task.tools.begin());
+    std::vector<ToolCalled>& tools = record_of(event.task).tools;
+    if (tools.size() == k_most_recent_tools) {
+      tools.erase(tools.begin());
     }
-    std::string& subject = task.tools.emplace_back(event).subject;
-    if (subject.starts_with(task.folder) && subject[task.folder.size()] == '/' && !task.folder.empty()) {
-      subject.erase(0, task.folder.size() + 1);
-    }
+    tools.push_back(event);
   }
 }
 

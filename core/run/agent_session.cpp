@@ -130,6 +130,8 @@ void AgentSession::text(std::string_view text) {
 
 void AgentSession::tool(ToolKind kind, std::string_view name, std::string_view subject) {
   m_idle_deadline = deadline_after(m_setup.idle_timeout);
+  const std::string folder = m_setup.site.folder / "";
+  subject.remove_prefix(subject.starts_with(folder) ? folder.size() : 0);
   ToolCalled call{m_setup.task, kind, one_line(name, 60), one_line(subject, 400)};
   m_unwritten.append("> ").append(call.name).append(" ").append(call.subject).push_back('\n');
   m_latest_tool = std::move(call);

@@ -2,73 +2,18 @@
 // holds only what the test put there, so that no real agent or credential can be reached.
 #pragma once
 
-#include <gmock/gmock.h>
-
-#include <filesystem>
-#include <functional>
 #include <list>
 #include <map>
-#include <string>
-#include <vector>
+
+#include "child.hpp"
 
 namespace ralph::e2e {
 
-namespace fs = std::filesystem;
-using Lines = std::vector<std::string>;
-using testing::HasSubstr;
-using testing::Not;
-
 Lines lines_of(const std::string& text);
-size_t count_of(const std::string& text, const std::string& piece);
 
 // The value at a JSON pointer such as "/tasks/0/id": a string as it is, anything else as JSON, "" if it is absent.
 // Throws if the text is not JSON.
 std::string json_at(const std::string& text, const std::string& pointer);
-
-// Fails the test, and leaves it, if the condition has not come true after a long time.
-void wait_until(const std::string& what, const std::function<bool()>& condition);
-
-struct Result {
-  int status = -1;  // 128 + N after signal N.
-  std::string output;
-  std::string errors;
-
-  std::string text() const { return output + errors; }
-};
-
-// For EXPECT_TRUE: the exit status, and pieces of what was printed on either stream.
-testing::AssertionResult exits(const Result& result, int status, const Lines& pieces = {});
-
-// A program that a scenario started, in a session of its own.
-class Child {
-public:
-  enum class Streams { files, terminal };
-
-  Child(const Lines& argv, const Lines& environment, const fs::path& folder, fs::path capture, Streams streams);
-  Child(const Child&) = delete;
-  ~Child();
-
-  int pid() const { return m_pid; }
-  bool is_running();
-  void signal(int number);
-
-  // Both streams, so far.
-  std::string printed();
-  void wait_for(const std::string& text, size_t times = 1);
-  void type(const std::string& keys) const;
-  void hang_up();
-
-  Result finish();
-
-private:
-  void read_terminal();
-
-  fs::path m_capture;
-  std::string m_screen;
-  int m_terminal = -1;
-  int m_pid = -1;
-  int m_status = -1;
-};
 
 // The project starts as a repository on `main` with one commit. Relative paths are the project's.
 //
