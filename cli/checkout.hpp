@@ -2,29 +2,12 @@
 #pragma once
 
 #include "cli/app.hpp"
-#include "journal/journal.hpp"
 #include "run/ledger.hpp"
 
 namespace ralph {
 
 // Throws, with the fix, unless the checkout is on a branch with commits, has nothing unfinished, and can commit.
 void require_usable(const Repository& repository);
-
-// The sole right to change a checkout, which has been recovered from whatever ended the last run.
-class Custody {
-public:
-  explicit Custody(App& app);
-
-  const std::vector<TaskHeld>& held() const { return m_held; }
-
-  // After a run under this custody.
-  void recover_again();
-
-private:
-  App& m_app;
-  RunnerLock m_lock;
-  std::vector<TaskHeld> m_held;
-};
 
 // The branch that the options or the backlog ask for, or else the current one.
 std::string wanted_branch(App& app, const Backlog& backlog);

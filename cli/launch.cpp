@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "cli/control.hpp"
+#include "cli/mirror.hpp"
 #include "cli/notifications.hpp"
 #include "cli/publishing.hpp"
 #include "cli/run_options.hpp"
-#include "cli/services.hpp"
 #include "cli/task_file.hpp"
 #include "cli/views/live_view.hpp"
 #include "cli/views/report.hpp"
@@ -18,12 +18,6 @@
 
 namespace ralph {
 namespace {
-
-RunOptions all_options(App& app) {
-  RunOptions options = run_options(app);
-  options.agent = agent_options(app);
-  return options;
-}
 
 Strings chosen_tasks(App& app, const Ledger& ledger, const Plan& plan) {
   Strings ids;
@@ -64,32 +58,6 @@ RunEnded nothing_open(App& app, const Ledger& ledger) {
     }
   }
   return ended;
-}
-
-TaskIds still_passed_over(const PassedOver& passed_over, const Plan& plan) {
-  TaskIds ids;
-  for (const auto& [id, earlier] : passed_over) {
-    if (const Task* listed = plan.find(id)) {
-      Task current = *listed;
-      current.line = earlier.line;
-      current.phase = earlier.phase;
-      if (current == earlier) {
-        ids.insert(id);
-      }
-    }
-  }
-  return ids;
-}
-
-void pass_over_what_was_put_down(const RunState& state, const Plan& plan, PassedOver& passed_over) {
-  for (const TaskRecord& task : state.tasks()) {
-    // A service that took the failure lists the task as optional, and knows best when that ends.
-    const Task* listed = plan.find(task.id);
-    if (task.started > 0 && task.held && task.held->hold != Hold::interrupted && listed != nullptr
-        && listed->is_open()) {
-      passed_over[task.id] = *listed;
-    }
-  }
 }
 
 // Those of notifiers that this run does not use are no business of agents either. Looking loads their libraries.
@@ -176,34 +144,6 @@ RunEnded run_loop(App& app, Preparation& prepared, const fs::path& origin, const
 
 }  // namespace
 
-Preparation::Preparation(App& app, std::unique_ptr<Ledger> backlog)
-    : ledger(std::move(backlog)),
-      options(all_options(app)),
-      policies(make_policies(app)),
-      prompts(app.repository().root() / k_settings_folder / "prompts",
-              app.config().path("prompt", app.repository().root())),
-      engines(app.plugins(), options.agent),
-      budget(options.agent, cost_models(app)) {
-  require_engines(engines, budget, *ledger->plan());
-  add_services(app, policies);
-}
-
-bool can_confine(const RunOptions& options, Journal* journal) {
-  const std::optional<std::string> obstacle = options.sandbox ? Sandbox::obstacle() : std::nullopt;
-  if (obstacle && journal != nullptr) {
-    journal->warn(fmt::format("Agents and checks can write anywhere, because {}.", *obstacle));
-  }
-  return options.sandbox && !obstacle;
-}
-
-Strings common_checks(const Preparation& prepared, const Backlog& backlog, const fs::path& folder) {
-  Strings commands;
-  for (const Check& check : checks_for(prepared.options, backlog, {}, detect_checks(prepared.policies, folder))) {
-    commands.push_back(check.command);
-  }
-  return commands;
-}
-
 RunEnded launch(App& app, const Custody& custody, const fs::path& origin, Console& console, PassedOver* passed_over) {
   require_usable(app.repository());
   const bool is_mirror = uses_mirror(app.config());
@@ -214,7 +154,7 @@ RunEnded launch(App& app, const Custody& custody, const fs::path& origin, Consol
   const auto is_idle = [&](const Ledger& backlog) {
     const std::shared_ptr<const Plan> plan = backlog.plan();
     return passed_over == nullptr ? !has_work(app, backlog, *plan)
-                                  : plan->next({.set_aside = still_passed_over(*passed_over, *plan)}) == nullptr;
+                                  : plan->next({.set_aside = passed_over->still_in(*plan)}) == nullptr;
   };
   if (is_idle(*ledger)) {
     return nothing_open(app, *ledger);
@@ -233,7 +173,7 @@ RunEnded launch(App& app, const Custody& custody, const fs::path& origin, Consol
     }
   }
   if (passed_over != nullptr) {
-    prepared.options.passed_over = still_passed_over(*passed_over, *prepared.ledger->plan());
+    prepared.options.passed_over = passed_over->still_in(*prepared.ledger->plan());
   }
 
   std::optional<LiveView> view(std::in_place, app.config(), console);
@@ -253,7 +193,7 @@ RunEnded launch(App& app, const Custody& custody, const fs::path& origin, Consol
     catch_up(app.config(), origin);
   }
   if (passed_over != nullptr) {
-    pass_over_what_was_put_down(state, *prepared.ledger->plan(), *passed_over);
+    passed_over->add_what_was_put_down(state, *prepared.ledger->plan());
   }
   return ended;
 }

@@ -18,15 +18,6 @@ inline bool uses_mirror(const Config& config) { return is_shared(config) && !mak
 // Tells sources which remote and repository are meant. Call it before making an instance of one that is no file.
 void tell_sources_of_remote(App& app);
 
-// Creates the mirror for the backlog's branch if need be, and returns its folder.
-fs::path open_mirror(App& app, const Ledger& ledger);
-
-// Brings the mirror, which is now the app's checkout, up to date.
-void refresh_mirror(App& app);
-
-// Lets the person's own branch catch up with the remote, if that is a plain fast-forward.
-void catch_up(const Config& config, const fs::path& checkout);
-
 class Publisher {
 public:
   // Throws if the options cannot work with this backlog or remote.

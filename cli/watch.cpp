@@ -23,7 +23,7 @@ std::optional<int> rest(App& app, Seconds pause, PassedOver& passed_over) {
     if (order.kind == Order::Kind::stop || order.kind == Order::Kind::interrupt) {
       status = order.kind == Order::Kind::stop ? 0 : 130;
     } else if (order.kind == Order::Kind::retry) {
-      passed_over.erase(order.task);
+      passed_over.retry(order.task);
       until = now();
     } else {
       paused = order.kind == Order::Kind::pause;

@@ -1,5 +1,6 @@
 #include "cli/checkout.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/custody.hpp"
 #include "cli/views/terminal.hpp"
 #include "run/shelf.hpp"
 #include "run/workspace.hpp"

@@ -1,5 +1,6 @@
 #include "cli/commands/commands.hpp"
 #include "cli/control.hpp"
+#include "cli/mirror.hpp"
 #include "cli/publishing.hpp"
 #include "cli/run_options.hpp"
 #include "cli/task_file.hpp"

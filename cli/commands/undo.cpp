@@ -2,6 +2,7 @@
 
 #include "cli/checkout.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/custody.hpp"
 #include "cli/task_file.hpp"
 #include "cli/views/terminal.hpp"
 #include "run/shelf.hpp"
