@@ -84,6 +84,7 @@ const std::vector<Subcommand>& subcommands() {
       {"monitor", "[DIR]", "Watch and steer a run, full screen", monitor_command, 0, 1},
       {"status", "[--save [FILE]]", "Report on the latest run", status_command, 0, 1},
       {"logs", "[TASK]", "Show the latest run's events, or a task's transcripts", logs_command, 0, 1},
+      {"serve", "[DIR]", "Show the latest run in a web browser, as it goes", serve_command, 0, 1},
       {"pause", "", "Start no further task until `resume`", pause_command},
       {"resume", "", "Go on after `pause`", resume_command},
       {"stop", "", "End the run when the running tasks have ended", stop_command},

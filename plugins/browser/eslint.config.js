@@ -4,7 +4,8 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   {
-    languageOptions: { globals: globals.node },
     rules: { curly: "error", eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" },
   },
+  { ignores: ["dashboard/**"], languageOptions: { globals: globals.node } },
+  { files: ["dashboard/**/*.js", "tests/page_*.mjs"], languageOptions: { globals: globals.browser } },
 ];

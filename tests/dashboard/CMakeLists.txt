@@ -1,0 +1,2 @@
+ralph_tests(dashboard_tests LIBRARIES scenario NEEDS ralph playwright_for_tests)
+set_target_properties(dashboard_tests PROPERTIES UNITY_BUILD ON)
