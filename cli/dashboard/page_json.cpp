@@ -40,12 +40,13 @@ Value status_value(const TaskStatus& status) {
 }
 
 Value row_value(const Follower& run, const TaskRecord& task) {
+  const bool is_ticking = task.running && run.is_live();  // Its time would go stale in a list.
   return {{"id", task.id},
           {"name", one_line(task.id, 60)},
           {"title", one_line(task.title, 300)},
           {"status", status_value(status_of(task, run.state(), run.is_live()))},
           {"attempt", task.attempt},
-          {"time", task.started > 0 ? duration_text(seconds_of(task, run.time())) : ""},
+          {"time", task.started > 0 && !is_ticking ? duration_text(seconds_of(task, run.time())) : ""},
           {"cost", known_cost(task.totals)}};
 }
 
@@ -67,6 +68,7 @@ Value full_row_value(const Follower& run, const TaskRecord& task) {
   Value row = row_value(run, task);
   if (task.running && run.is_live()) {
     row["slot"] = task.slot;
+    row["time"] = duration_text(std::floor(seconds_of(task, run.time())));
     row["activity"] = activity_value(activity_of(task, run.state()));
   } else if (task.held && !task.running && task.state != TaskState::done) {
     row["held"] = {{"reason", one_line(task.held->reason, k_longest_reason)}, {"advice", advice_on(*task.held)}};

@@ -32,7 +32,8 @@ export class Axis {
     const least = this.seconds / Math.max(pixels / PIXELS_FOR_LABEL, 2);
     const step = ROUND_SECONDS.find((seconds) => seconds >= least) ?? Math.ceil(least / DAY) * DAY;
     const zone = new Date(this.from * 1000).getTimezoneOffset() * 60;
-    const label = (/** @type {number} */ time) => ((time - zone) % DAY === 0 ? dayOf : step < 60 ? secondOf : minuteOf)(time);
+    const clockOf = step < 60 ? secondOf : minuteOf;
+    const label = (/** @type {number} */ time) => ((time - zone) % DAY === 0 ? dayOf(time) : clockOf(time));
     const ticks = [];
     for (let time = Math.ceil((this.from - zone) / step) * step + zone; this.place(time) < 0.97; time += step) {
       ticks.push(html("span", { style: `left: ${percent(this.place(time))}` }, html("span", {}, label(time))));

@@ -73,8 +73,8 @@ function scrollToWork() {
 /** @param {Board["graph"]} graph */
 export function drawGraph({ nodes, linked, tasks }) {
   const remark = dotted(
-    linked > nodes.length && `the ${nodes.length} of ${linked} that are nearest to the work`,
-    tasks > linked && `${tasks - linked} independent not shown`,
+    linked > nodes.length && `Showing the ${nodes.length} of ${linked} nearest to the work`,
+    tasks > linked && `${tasks - linked} other ${tasks - linked === 1 ? "task has" : "tasks have"} none`,
   );
   const isNew = part("graph").querySelector(".scroller") === null;
   part("graph").hidden = nodes.length === 0;

@@ -47,16 +47,16 @@ function rowOf(task) {
 function pagerOf({ page, pages }) {
   /** @type {(label: string, to: number) => Element} */
   const turn = (label, to) => html("button", { "data-page": to, disabled: to < 0 || to >= pages }, label);
-  return html("nav", { "aria-label": "Pages" }, turn("Previous", page - 1), `${page + 1} of ${pages}`, turn("Next", page + 1));
+  const place = `${page + 1} of ${pages}`;
+  return html("nav", { "aria-label": "Pages" }, turn("Previous", page - 1), place, turn("Next", page + 1));
 }
 
 /**
  * @param {TaskPage} list
  * @param {string} status The one that it is filtered by.
- * @param {Task[]} running Their times are fresher than the list's.
  */
-export function drawList(list, status, running) {
-  const rows = list.rows.map((task) => rowOf(running.find(({ id }) => id === task.id) ?? task));
+export function drawList(list, status) {
+  const rows = list.rows.map(rowOf);
   draw(
     part("list"),
     filtersOf(list.counts, status),

@@ -18,6 +18,7 @@ const filter = { status: "", page: 0 };
 
 /** @type {{ key: string, overview: string, run: Overview, board: Board, list: TaskPage } | undefined} */
 let drawn;
+let chartedAt = 0;
 let wake = () => {};
 
 async function refreshBoard() {
@@ -32,17 +33,23 @@ async function refreshBoard() {
     return run;
   }
   /** @type {[Board, TaskPage]} */
-  const [board, list] = kept ? [kept.board, kept.list] : await Promise.all([get("board", { seconds }), get("list", query)]);
+  const [board, list] = kept
+    ? [kept.board, kept.list]
+    : await Promise.all([get("board", { seconds }), get("list", query)]);
   drawn = { key, overview, run, board, list };
   part("welcome").hidden = run.run !== "";
   part("board").hidden = run.run === "";
   drawMasthead(run);
   drawSummary(run);
   drawSlots(run);
-  drawTimeline(board.lanes, run, seconds);
-  drawSpending(board.spending, run);
-  drawList(list, query.status, run.running);
+  const secondsInPixel = (seconds || run.now - run.started) / innerWidth;
+  if (!kept || run.now - chartedAt >= secondsInPixel) {
+    chartedAt = run.now;
+    drawTimeline(board.lanes, run, seconds);
+    drawSpending(board.spending, run);
+  }
   if (!kept) {
+    drawList(list, query.status);
     drawAlerts(board.alerts);
     drawGraph(board.graph);
     drawFeed(board.feed);

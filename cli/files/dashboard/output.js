@@ -121,8 +121,8 @@ export class DiffOutput {
    * @param {TaskDetail} task
    */
   async refresh(task) {
-    const isDue = task.activity ? Date.now() - this.#askedAt > MILLISECONDS_BETWEEN_DIFFS : task.revision !== this.#revision;
-    if (!isDue) {
+    const isRecent = Date.now() - this.#askedAt < MILLISECONDS_BETWEEN_DIFFS;
+    if (task.activity ? isRecent : task.revision === this.#revision) {
       return;
     }
     const patch = await getText("diff", { task: task.id });

@@ -21,7 +21,8 @@ export const dayOf = (time) => DAYS.format(time * 1000);
  * With its day, unless that is today.
  * @param {number} time
  */
-export const momentOf = (time) => `${dayOf(time) === dayOf(Date.now() / 1000) ? "" : `${dayOf(time)}, `}${minuteOf(time)}`;
+export const momentOf = (time) =>
+  `${dayOf(time) === dayOf(Date.now() / 1000) ? "" : `${dayOf(time)}, `}${minuteOf(time)}`;
 
 /** @param {number} share */
 export const percent = (share) => `${(100 * share).toFixed(2)}%`;
@@ -36,7 +37,8 @@ export const dotted = (...facts) => facts.filter(Boolean).join(" · ");
 export const addressOf = (task, view) => `#${queryOf(view === undefined ? { task } : { task, view })}`;
 
 /** @param {Status} status */
-export const symbolOf = (status) => html("span", { class: `symbol ${status.tone}`, "aria-hidden": "true" }, status.symbol);
+export const symbolOf = (status) =>
+  html("span", { class: `symbol ${status.tone}`, "aria-hidden": "true" }, status.symbol);
 
 /** @param {Status} status */
 export const badgeOf = (status) => html("span", { class: `badge ${status.tone}` }, symbolOf(status), status.word);

@@ -10,6 +10,7 @@ const MOST_IDLE_SLOTS = 12;
 export function drawMasthead(run) {
   const { verdict, progress } = run;
   const word = verdict.word.replace("_", " ");
+  const state = dotted(run.isLive && "● live", word);
   const tone = run.isLive ? "cyan" : verdict.tone;
   document.title = dotted(run.run && `${progress.done}/${progress.total} ${word}`, run.project, "ralph");
   draw(
@@ -17,7 +18,7 @@ export function drawMasthead(run) {
     html("img", { src: "icon.svg", alt: "ralph", width: 28, height: 28 }),
     html("h1", {}, run.project),
     html("p", {}, dotted(run.subject, run.engine)),
-    run.run && html("span", { id: "state", class: `badge ${tone}`, role: "status" }, dotted(run.isLive && "● live", word)),
+    run.run && html("span", { id: "state", class: `badge ${tone}`, role: "status" }, state),
   );
 }
 
@@ -68,10 +69,10 @@ function endFigure({ isLive, progress, now, started }) {
 
 /** @param {Overview} run */
 export function drawSummary(run) {
-  const { progress, wait } = run;
+  const { verdict, progress, wait } = run;
   draw(
     part("summary"),
-    html("div", {}, html("p", { id: "headline", class: run.verdict.tone }, run.verdict.headline), progressBar(progress)),
+    html("div", {}, html("p", { id: "headline", class: verdict.tone }, verdict.headline), progressBar(progress)),
     html(
       "dl",
       {},
