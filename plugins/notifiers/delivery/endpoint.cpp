@@ -90,7 +90,8 @@ std::optional<std::string> Endpoint::try_once(const http::Request& request) {
   const auto pause = [&](milliseconds wait) { m_not_before = Clock::now() + std::max(wait, m_service.spacing); };
   http::Response response;
   try {
-    response = m_client.send(request);
+    // A client of its own: if a connection that it has reused dies without an answer, libcurl posts again by itself.
+    response = http::Client().send(request);
   } catch (const http::Failure& failure) {
     if (failure.kind() != http::Failure::Kind::unreachable) {
       throw;  // It may have arrived, and another try would repeat it.

@@ -46,7 +46,6 @@ private:
 
   http::Url m_url;
   Service m_service;
-  http::Client m_client;
   Clock::time_point m_not_before;
   std::string m_final_refusal;
 };

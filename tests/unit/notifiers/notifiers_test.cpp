@@ -2,6 +2,7 @@
 
 #include "../../support/http_server.hpp"
 #include "common/json.hpp"
+#include "forgetful_server.hpp"
 #include "host/plugins.hpp"
 
 namespace ralph {
@@ -152,6 +153,14 @@ TEST_F(Notifiers, AMessageThatMayHaveArrivedIsNotRepeated) {
   const HttpServer server({HttpReply{.ending = HttpReply::Ending::cut}});
   EXPECT_NE(error_of([&] { notifier("webhook", server.url("/secret"))->notify(k_failure); }), "no error");
   EXPECT_EQ(server.requests().size(), 1);
+}
+
+TEST_F(Notifiers, AMessageIsNotRepeatedWhenAConnectionThatWasKeptOpenDies) {
+  const ForgetfulServer server;
+  const auto ntfy = notifier("ntfy", server.url() + "/secret");
+  ntfy->notify(saying("first."));
+  EXPECT_NE(error_of([&] { ntfy->notify(saying("second.")); }), "no error");
+  EXPECT_EQ(server.messages(), 2);
 }
 
 TEST_F(Notifiers, TriesAreLimited) {
