@@ -93,14 +93,35 @@ void detect_make(Project& project) {
   }
 }
 
+// The target that builds the test programs, in a project that leaves them out of `all`. Otherwise empty.
+std::string cmake_test_target(const Project& project) {
+  const std::string lists = project.text_of("CMakeLists.txt") + project.text_of("tests/CMakeLists.txt")
+                            + project.text_of("test/CMakeLists.txt");
+  for (const std::string_view line : split(lists, '\n')) {
+    constexpr std::string_view k_call = "add_custom_target(";
+    if (line.starts_with(k_call)) {  // One that is indented may be under a condition.
+      const std::string_view name = line.substr(k_call.size(), line.find_first_of(" )\r") - k_call.size());
+      if (contains({"tests", "build_tests", "build-tests", "buildtests"}, name)) {
+        return std::string(name);
+      }
+    }
+  }
+  return {};
+}
+
 void detect_cmake(Project& project) {
   if (!project.has("CMakeLists.txt") || project.has_check("test")) {
     return;
   }
   // The folder ignores itself, so that it stays warm whatever the project's .gitignore says.
-  project.add("test",
-              "cmake -S . -B build/ralph && echo '*' > build/ralph/.gitignore && cmake --build build/ralph "
-              "-j \"$(getconf _NPROCESSORS_ONLN)\" && ctest --test-dir build/ralph --output-on-failure");
+  const std::string build =
+      "cmake -S . -B build/ralph && echo '*' > build/ralph/.gitignore && cmake --build build/ralph "
+      "-j \"$(getconf _NPROCESSORS_ONLN)\"";
+  const std::string target = cmake_test_target(project);
+  // Two checks, or a test that failed before would excuse code that does not compile. Each may be run by itself.
+  project.add("build", build);
+  project.add("test", fmt::format("{}{} && ctest --test-dir build/ralph --output-on-failure", build,
+                                  target.empty() ? "" : " --target all " + target));
 }
 
 }  // namespace

@@ -36,12 +36,22 @@ TEST(CheckDetection, FindsNothingInPlaceholdersOrBrokenFiles) {
             Strings());
 }
 
+TEST(CheckDetection, BuildsACMakeProjectApartFromItsTests) {
+  using testing::ElementsAre;
+  using testing::HasSubstr;
+  using testing::Not;
+  const Files plain{{"CMakeLists.txt", "add_custom_target(tests_data)\nif(X)\n  add_custom_target(tests)\nendif()\n"}};
+  EXPECT_THAT(detected_in(plain), ElementsAre(Not(HasSubstr("ctest")), HasSubstr(")\" && ctest")));
+  EXPECT_THAT(detected_in(plain, {.tests = true}), ElementsAre(Not(HasSubstr("ctest"))));
+  EXPECT_THAT(detected_in({{"CMakeLists.txt", ""}, {"tests/CMakeLists.txt", "add_custom_target(tests)\n"}}),
+              ElementsAre(Not(HasSubstr("--target")), HasSubstr("--target all tests && ctest")));
+}
+
 TEST(CheckDetection, KnowsOtherLanguagesAndRunsTestsOnce) {
   EXPECT_EQ(detected_in({{"Cargo.toml", ""}, {"Makefile", "test:\n\tcargo test\n"}}), Strings{"cargo test"});
   EXPECT_EQ(detected_in({{"go.mod", ""}}), (Strings{"go vet ./...", "go test ./..."}));
   EXPECT_EQ(detected_in({{"tests/test_a.py", ""}, {"uv.lock", ""}}), Strings{"uv run python -m pytest -q"});
   EXPECT_EQ(detected_in({{"Makefile", "all check: build\n"}}), Strings{"make check"});
-  EXPECT_THAT(detected_in({{"CMakeLists.txt", ""}}), testing::ElementsAre(testing::HasSubstr("ctest")));
 }
 
 TEST(WorktreeSetup, InstallsOnceForEachLanguage) {
