@@ -5,6 +5,7 @@
 
 #include "cli/built_in_files.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/options/old_spellings.hpp"
 #include "cli/publishing.hpp"
 #include "policies/archive.hpp"
 #include "policies/check_detection.hpp"
@@ -35,13 +36,29 @@ void take_agent_command(App& app, const std::string& line) {
     }
   }
   // A slip of the finger must not make `stat` or `test` the agent.
-  const std::string hint = suggestion(line, command_names());
+  const std::string hint = equivalent_of(line).value_or(suggestion(line, command_names()));
   if (!find_program(program) || (!hint.empty() && line.find_first_of(" /") == std::string::npos)) {
     fail("`{}` is not a command of ralph{}.{} See `ralph help`.", one_line(line, 60),
          find_program(program) ? "" : ", nor a program on PATH", hint);
   }
   app.config().set("engine", "command");
   app.config().set("command", line);
+}
+
+// Agents start in the root of a workspace, which may be a worktree and then has only what is committed.
+void anchor_program(App& app, const std::string& option) {
+  Strings argv =
+      app.config().layer_of(option) == Config::Layer::command_line ? split_words(app.config().text(option)) : Strings();
+  if (argv.empty() || argv[0].find('/') == std::string::npos || argv[0].starts_with('/') || !fs::exists(argv[0])) {
+    return;
+  }
+  const Repository& repository = app.repository();
+  const fs::path program = fs::absolute(argv[0]).lexically_normal();
+  const fs::path name = program.lexically_relative(repository.root());
+  const std::optional<std::string> head = repository.resolve("HEAD");
+  const bool is_committed = head && is_within(program, repository.root()) && repository.has_file(*head, name);
+  argv[0] = is_committed ? "." / name : program;
+  app.config().set(option, shell_quoted(argv));
 }
 
 EngineChoice parse_choice(std::string_view text) {
@@ -171,6 +188,8 @@ void take_short_forms(App& app) {
     fail("`{}` was not expected. Put an agent's command in one pair of quotes; see `ralph help`.",
          one_line(words[0], 60));
   }
+  anchor_program(app, "command");
+  anchor_program(app, k_agent_line);
 }
 
 AgentOptions agent_options(App& app) {
@@ -236,6 +255,12 @@ RunOptions run_options(App& app) {
   return options;
 }
 
+InheritedFiles inherited_files(App& app) {
+  const Config& config = app.config();
+  const bool has_own_prompt = fs::exists(app.repository().root() / k_settings_folder / "prompts/implement.md");
+  return InheritedFiles({.prompt = has_own_prompt || !config.text("prompt").empty(), .setup = config.has("setup")});
+}
+
 Policies make_policies(App& app) {
   const Config& config = app.config();
   Policies policies;
@@ -245,6 +270,7 @@ Policies make_policies(App& app) {
   }
   policies.push_back(
       std::make_unique<WorktreeSetup>(config.has("setup") ? std::optional(config.text("setup")) : std::nullopt));
+  policies.push_back(std::make_unique<InheritedFiles>(inherited_files(app)));
   policies.push_back(std::make_unique<Memory>(app.repository().root()));
   policies.push_back(std::make_unique<CommitGuards>(config.list("protect"), config.list("allow_commit")));
   policies.push_back(

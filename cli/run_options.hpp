@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/app.hpp"
+#include "policies/inherited_files.hpp"
 #include "run/run.hpp"
 
 namespace ralph {
@@ -14,6 +15,8 @@ AgentOptions agent_options(App& app);
 
 // All but `agent`.
 RunOptions run_options(App& app);
+
+InheritedFiles inherited_files(App& app);
 
 Policies make_policies(App& app);
 

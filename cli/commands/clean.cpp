@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "cli/checkout.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/custody.hpp"
@@ -8,6 +10,13 @@
 
 namespace ralph {
 namespace {
+
+// Planning takes no lock. Its folder's name ends with its process id.
+bool is_still_planning(const fs::path& folder) {
+  const std::string name = folder.filename();
+  const size_t pid = parse_count(name.substr(name.rfind('-') + 1)).value_or(0);
+  return pid > 0 && kill(static_cast<pid_t>(pid), 0) == 0;
+}
 
 class Cleaner {
 public:
@@ -43,10 +52,22 @@ public:
       const bool holds_files = !glob(run, "logs/*-run-files").empty() || !glob(run, "logs/*-run-undone-*").empty();
       return holds_files && !may_discard(fmt::format("{}, which has files that were set aside", run.string()));
     });
-    if (!runs.empty() && announce("the transcripts of " + count_of(runs.size(), "earlier run"))) {
-      for (const fs::path& run : runs) {
-        fs::remove_all(run);
-      }
+    remove_folders(runs, "the transcripts of " + count_of(runs.size(), "earlier run"));
+  }
+
+  void remove_old_plans() {
+    std::vector<fs::path> plans = glob(m_app.store().folder(), "plans/*");
+    std::erase_if(plans, is_still_planning);
+    remove_folders(plans, "the drafts and transcripts of " + count_of(plans.size(), "plan"));
+  }
+
+  void remove_browser_logins() {
+    const fs::path folder = m_app.store().folder() / "browser";
+    const size_t count = glob(folder, "slot-*/context-*").size();
+    const std::string what =
+        fmt::format("the folder {}, with the logins of {}", folder.string(), count_of(count, "browser context"));
+    if (count > 0 && may_discard(what)) {
+      remove_folders({folder}, what);
     }
   }
 
@@ -63,6 +84,14 @@ public:
   bool did_anything() const { return m_did_anything; }
 
 private:
+  void remove_folders(const std::vector<fs::path>& folders, const std::string& what) {
+    if (!folders.empty() && announce(what)) {
+      for (const fs::path& folder : folders) {
+        fs::remove_all(folder);
+      }
+    }
+  }
+
   bool may_discard(const std::string& what) {
     const bool agreed =
         m_app.config().flag("yes") || (!m_is_dry_run && is_interactive() && confirm("Delete " + what + "?"));
@@ -92,6 +121,8 @@ int clean_command(App& app) {
   Cleaner cleaner(app);
   cleaner.remove_worktrees(app.repository());
   cleaner.remove_old_runs();
+  cleaner.remove_old_plans();
+  cleaner.remove_browser_logins();
   cleaner.remove_held_work(custody.held());
   if (!cleaner.did_anything()) {
     print_line("There is nothing to clean.");

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "cli/options/old_spellings.hpp"
 #include "cli/views/terminal.hpp"
 #include "system/text.hpp"
 
@@ -45,7 +46,8 @@ void take_engine_flags(const Subcommand& command, const Strings& flags, App& app
     if (!contains(engine_flags, flag)) {
       std::ranges::copy(spellings_for(command.name), std::back_inserter(engine_flags));
       const std::string name = one_line(flag.substr(0, flag.find('=')), 60);
-      fail("there is no option {}.{} See `ralph help{}`.", name, suggestion(name, engine_flags),
+      fail("there is no option {}.{} See `ralph help{}`.", name,
+           equivalent_of(name).value_or(suggestion(name, engine_flags)),
            command.name == "run" ? "" : " " + std::string(command.name));
     }
     app.config().set("engine", flag.substr(2));

@@ -1,6 +1,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/launch.hpp"
 #include "cli/publishing.hpp"
+#include "cli/run_options.hpp"
 #include "cli/task_file.hpp"
 #include "cli/views/json.hpp"
 #include "cli/views/terminal.hpp"
@@ -40,7 +41,7 @@ void rehearse_first_task(App& app, Preparation& prepared, const Plan& plan, Rehe
   }
 }
 
-void print_rehearsal(const Rehearsed& run, const Preparation& prepared) {
+void print_rehearsal(const Rehearsed& run, const Preparation& prepared, const Strings& advice) {
   const RunOptions& options = prepared.options;
   print_line(fmt::format("A dry run of {}: nothing is changed.", prepared.ledger->name()), Tone::strong);
   print_line(fmt::format("\nTasks, in order{}:", options.slots > 1 ? fmt::format(", {} at once", options.slots) : ""),
@@ -50,6 +51,9 @@ void print_rehearsal(const Rehearsed& run, const Preparation& prepared) {
   }
   print_line(fmt::format("\nThey land on {}. Agents work in {}, {}.", run.target, run.folder,
                          can_confine(options, nullptr) ? "confined" : "not confined"));
+  for (const std::string& line : advice) {
+    print_line(line, Tone::warning);
+  }
   print_line("\nChecks:", Tone::strong);
   print_line("  " + (run.checks.empty() ? "none for all tasks; name one with --check" : join(run.checks, "\n  ")));
   print_line(fmt::format("\nCommand of the engine {}:", run.engine), Tone::strong);
@@ -94,7 +98,7 @@ int dry_run_command(App& app) {
   } else if (run.order.empty()) {
     print_line(fmt::format("No task in {} can start; `ralph tasks` shows why.", ledger.name()));
   } else {
-    print_rehearsal(run, prepared);
+    print_rehearsal(run, prepared, inherited_files(app).advice(app.repository().root()));
   }
   return !run.order.empty() ? 0 : plan->open(standing).empty() ? 2 : 1;
 }

@@ -76,6 +76,7 @@ std::string service_of(App& app) {
 }  // namespace
 
 int init_command(App& app) {
+  const fs::path started_in = fs::current_path();
   const fs::path folder = fs::absolute(app.words().empty() ? "." : app.words()[0]).lexically_normal();
   fs::create_directories(folder);
   const Completed top = Git(folder).attempt({"rev-parse", "--show-toplevel"});
@@ -100,6 +101,9 @@ int init_command(App& app) {
   }
 
   print_line("\nNext:", Tone::strong);
+  if (!fs::equivalent(folder, started_in)) {
+    print_line("  Go there: " + shell_quoted({"cd", app.words()[0]}));
+  }
   if (!top.ok()) {
     print_line("  Make the folder a git repository with a commit: git init && git add -A && git commit -m Start");
   }

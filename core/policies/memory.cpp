@@ -2,6 +2,7 @@
 
 #include "run/ledger.hpp"
 #include "run/prompts.hpp"
+#include "run/run.hpp"
 #include "system/text.hpp"
 
 namespace ralph {
@@ -33,20 +34,31 @@ std::string notes_in(std::string_view progress) {
   return notes;
 }
 
+void Memory::before_run(Run& run) { m_origin = run.origin; }
+
+std::string Memory::guardrails(const Ledger& ledger) const {
+  const fs::path beside = ledger.progress_file().parent_path();
+  for (const fs::path& root : {m_root, m_origin}) {
+    const fs::path own = is_within(beside, m_root) ? root / beside.lexically_relative(m_root) : beside;
+    for (const fs::path& folder : {own, root, root / k_settings_folder}) {
+      if (std::optional<std::string> text = read_file(folder / "guardrails.md")) {
+        return std::move(*text);
+      }
+    }
+  }
+  return {};
+}
+
 std::string Memory::prompt_section(const Ledger& ledger) const {
   const auto lock = ledger.hold();
   const fs::path& file = ledger.progress_file();
-  std::optional<std::string> guardrails;
-  for (const fs::path& folder : {file.parent_path(), m_root, m_root / k_settings_folder}) {
-    guardrails = guardrails ? guardrails : read_file(folder / "guardrails.md");
-  }
   const std::string start = read_file(file, k_searched).value_or("");
   const std::string_view patterns = patterns_in(start);
   std::string end = read_tail(file, k_searched);
   if (const size_t repeated = end.find(patterns); repeated != std::string::npos) {
     end.erase(repeated, patterns.size());
   }
-  return section("Guardrails: rules that you must follow", guardrails.value_or(""))
+  return section("Guardrails: rules that you must follow", guardrails(ledger))
          + section("Codebase patterns", head_of(trim(patterns), k_longest_patterns))
          + section(fmt::format("Notes from earlier tasks (the latest in {})", ledger.name_of(file)),
                    tail_of(notes_in(end), k_longest_notes));

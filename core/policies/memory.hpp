@@ -7,12 +7,16 @@ namespace ralph {
 // Puts the guardrails, the known patterns and the latest notes into each prompt, within a fixed size.
 class Memory final : public Policy {
 public:
-  explicit Memory(fs::path root) : m_root(std::move(root)) {}
+  explicit Memory(const fs::path& root) : m_root(root), m_origin(root) {}
 
+  void before_run(Run& run) override;
   std::string prompt_section(const Ledger& ledger) const override;
 
 private:
+  std::string guardrails(const Ledger& ledger) const;
+
   fs::path m_root;
+  fs::path m_origin;  // Where the person started the run. A feature's folder lacks what they have not committed.
 };
 
 // The lines of a progress file that are neither headings nor rules.

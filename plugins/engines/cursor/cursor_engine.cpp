@@ -39,7 +39,8 @@ public:
   static EngineInfo engine_info() {
     return {.flags = RALPH_ENGINE_TOKENS,
             .programs = {"cursor-agent"},
-            .install_hint = "see https://cursor.com/docs/cli/installation",
+            .install_hint =
+                "See https://cursor.com/docs/cli/installation. If you have it as `agent`, link that as `cursor-agent`.",
             .state_paths = {"~/.cursor/", "$XDG_CONFIG_HOME/cursor/", "$XDG_CACHE_HOME/cursor-compile-cache/"}};
   }
 
