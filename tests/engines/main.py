@@ -68,21 +68,25 @@ def passes(agent: Agent, scenario: str, isolated: bool) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser("tests/engines/run", description=__doc__)
     parser.add_argument("engines", nargs="*", metavar="ENGINE", help=f"any of {', '.join(AGENTS)} (default: all)")
-    parser.add_argument("--scenario", action="append", choices=SCENARIOS, help="may be repeated (default: all)")
+    parser.add_argument("--scenario", action="append", choices=SCENARIOS,
+                        help="may be repeated (default: all but those in a clone of this repository)")
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if unknown := set(options.engines) - set(AGENTS):
         parser.error(f"no trial for {', '.join(sorted(unknown))}; choose from {', '.join(AGENTS)}")
     if not RALPH.exists():
         parser.error(f"{RALPH} is missing; run ./dev build")
+    chosen = options.scenario or [name for name, scenario in SCENARIOS.items() if not scenario.only_by_name]
+    trials = [(AGENTS[engine], name) for engine in options.engines or AGENTS
+              for name in chosen if SCENARIOS[name].suits(AGENTS[engine])]
     if options.isolated:
         bring_up_loopback()
     else:
         install()
+        for _, name in trials:
+            SCENARIOS[name].fetch()
         isolate()
-    results = [passes(AGENTS[engine], scenario, options.isolated)
-               for engine in options.engines or AGENTS
-               for scenario in options.scenario or SCENARIOS if SCENARIOS[scenario].suits(AGENTS[engine])]
+    results = [passes(agent, name, options.isolated) for agent, name in trials]
     print(f"{sum(results)} of {len(results)} passed")
     return 0 if results and all(results) else 1
 

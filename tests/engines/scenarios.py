@@ -3,10 +3,13 @@
 import json
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Callable
 
 from agents import KEY, NOT_FOR_THE_SERVER, Agent
 from model import Action, Conversation, Delegate, Refuse, Run, Say, Tokens, Write
+from projects import fetch_npm_packages
+from repositories import in_cmake_project, in_npm_project, in_own_clone
 from server import ModelServer
 from trial import Trial, expect_equal
 
@@ -25,6 +28,8 @@ PROJECT = {
 class Scenario:
     play: Callable[[Trial], None]
     suits: Callable[[Agent], bool] = lambda agent: True
+    fetch: Callable[[], None] = lambda: None  # What it needs from the network, before that is cut off.
+    only_by_name: bool = False
 
 
 def task_word(conversation: Conversation) -> str:
@@ -154,10 +159,22 @@ def with_a_bad_key(trial: Trial) -> None:
                      False)
 
 
+def is_claude(agent: Agent) -> bool:
+    return agent.engine == "claude"
+
+
+MODES: dict[str, tuple[str, ...]] = {"sequence": (), "parallel": ("--parallel",)}
+
 SCENARIOS = {
     "sequence": Scenario(in_sequence),
     "parallel": Scenario(in_parallel),
     "subagent": Scenario(with_a_subagent, lambda agent: agent.has_subagents),
     "plan": Scenario(from_an_idea),
     "bad-key": Scenario(with_a_bad_key),
+    **{f"npm-{mode}": Scenario(partial(in_npm_project, options=options), is_claude, fetch_npm_packages)
+       for mode, options in MODES.items()},
+    **{f"cmake-{mode}": Scenario(partial(in_cmake_project, options=options), is_claude)
+       for mode, options in MODES.items()},
+    **{f"clone-{mode}": Scenario(partial(in_own_clone, options=options), is_claude, fetch_npm_packages,
+                                 only_by_name=True) for mode, options in MODES.items()},
 }

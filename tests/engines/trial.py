@@ -39,17 +39,23 @@ class Trial:
             folder.mkdir()
         for program in ("node", agent.program):
             (self.bin / program).symlink_to((PROGRAMS / program).resolve(strict=True))
+        (self.bin / "ralph").symlink_to(RALPH)
+        self.time_limit = 600
         self.environment = {"PATH": f"{self.bin}:{SYSTEM_PATH}", "HOME": str(self.home),
                             "TMPDIR": str(self.root / "tmp"), "LANG": "C.UTF-8"}
         self.output = ""
         self._url = ""
+        self.write(self.home, {".gitconfig": "[user]\nname = Test\nemail = test@example.com\n"})
+
+    def add_programs(self, *names: str) -> None:
+        for name in names:
+            (self.bin / name).symlink_to(shutil.which(name) or name)
 
     def serve(self, script: Script) -> ModelServer:
         server = ModelServer(script, self.agent.tool_call)
         self._url = server.url
         self.environment.update({name: self._addressed(value) for name, value in self.agent.environment.items()})
-        self.write(self.home, {".gitconfig": "[user]\nname = Test\nemail = test@example.com\n",
-                               ".config/ralph/config.yaml": self.agent.settings, **self.agent.home})
+        self.write(self.home, {".config/ralph/config.yaml": self.agent.settings, **self.agent.home})
         return server
 
     def write(self, folder: Path, files: dict[str, str]) -> None:
@@ -64,10 +70,17 @@ class Trial:
         self.git("commit", "--quiet", "--message", "Start")
 
     def git(self, *arguments: str) -> str:
-        return self._output_of("git", *arguments)
+        return self.run("git", *arguments)
 
     def status(self) -> Any:
-        return json.loads(self._output_of(str(RALPH), "status", "--json"))
+        return json.loads(self.run("ralph", "status", "--json"))
+
+    def events(self) -> list[Any]:
+        journal = max(self.repository.glob(".git/ralph/runs/*/journal.jsonl"))
+        return [json.loads(line) for line in journal.read_text().splitlines()]
+
+    def run(self, *command: str) -> str:
+        return subprocess.check_output(command, cwd=self.repository, env=self.environment, encoding="utf-8")
 
     def ralph(self, *arguments: str, as_root: bool = False) -> int:
         """Runs a command with this trial's engine. Outside the namespace it runs as whoever started the tests."""
@@ -75,8 +88,8 @@ class Trial:
         options = [self._addressed(option) for option in self.agent.options]
         # `timeout` asks first, which lets ralph end its agents.
         done = subprocess.run(
-            ["timeout", "--kill-after=30", "600", *as_user, str(RALPH), *arguments, "--engine", self.agent.engine,
-             *options],
+            ["timeout", "--kill-after=30", str(self.time_limit), *as_user, str(RALPH), *arguments,
+             "--engine", self.agent.engine, *options],
             cwd=self.repository, env=self.environment, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT, encoding="utf-8", errors="replace")
         self.output += done.stdout
@@ -87,6 +100,3 @@ class Trial:
 
     def _addressed(self, text: str) -> str:
         return text.replace(SERVER, self._url)
-
-    def _output_of(self, *command: str) -> str:
-        return subprocess.check_output(command, cwd=self.repository, env=self.environment, encoding="utf-8")
