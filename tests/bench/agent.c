@@ -69,8 +69,8 @@ int main(int argc, char** argv) {
   int number = 0;
   long milliseconds = 0;
   long megabytes = 0;
-  if (sscanf(title != NULL ? title : title_in(prompt), "step-%d-%ldms-%ldmb", &number, &milliseconds, &megabytes)
-      != 3) {
+  const char* step = title != NULL ? strstr(title, "step-") : title_in(prompt);
+  if (step == NULL || sscanf(step, "step-%d-%ldms-%ldmb", &number, &milliseconds, &megabytes) != 3) {
     return 1;
   }
   const struct timespec pause = {milliseconds / 1000, milliseconds % 1000 * 1000000};

@@ -28,10 +28,11 @@ class Cost:
 
 
 @cache
-def agent_folder() -> Path:
+def tool_folder() -> Path:
     folder = CACHE / "bin"
     folder.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["cc", "-O2", "-o", folder / "claude", Path(__file__).with_name("agent.c")], check=True)
+    for program, source in (("claude", "agent.c"), ("meter", "meter.c")):
+        subprocess.run(["cc", "-O2", "-o", folder / program, Path(__file__).with_name(source)], check=True)
     return folder
 
 
@@ -74,7 +75,7 @@ class World:
     def __init__(self, root: Path, files: int) -> None:
         self.root = root
         self.project = root / "project"
-        self.environment = {"PATH": f"{agent_folder()}:/usr/bin:/bin", "HOME": str(root / "home"),
+        self.environment = {"PATH": f"{tool_folder()}:/usr/bin:/bin", "HOME": str(root / "home"),
                             "TMPDIR": str(root / "tmp"), "LANG": "C.UTF-8"}
         for name in ("home", "tmp", "project"):
             (root / name).mkdir()
@@ -96,6 +97,10 @@ class World:
             (self.project / name).write_text(text)
         self.git("add", "--all")
         self.git("commit", "--allow-empty", "--message=Prepare")
+
+    def start(self, command: Sequence[str], output: int = subprocess.PIPE) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen([*without_network(), *command], cwd=self.project, env=self.environment,
+                                stdin=subprocess.DEVNULL, stdout=output)
 
     def measure(self, command: Sequence[str], folders: Sequence[Path] = ()) -> Cost:
         """Runs the command in the project, or at once in each of the folders."""
@@ -146,3 +151,8 @@ def yaml_backlog(names: Sequence[str], sizes: Sequence[float] = ()) -> str:
 def json_backlog(names: Sequence[str]) -> str:
     stories = [{"id": f"US-{n}", "title": name, "passes": False} for n, name in enumerate(names)]
     return json.dumps({"name": "bench", "userStories": stories}, indent=2)
+
+
+def print_table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    lines = ["| " + " | ".join(cells) + " |" for cells in (heads, *rows)]
+    print(lines[0], "|---" * len(heads) + "|", *lines[1:], "", sep="\n", flush=True)
