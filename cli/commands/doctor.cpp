@@ -4,6 +4,7 @@
 #include "cli/run_options.hpp"
 #include "cli/task_file.hpp"
 #include "cli/views/terminal.hpp"
+#include "policies/worktree_setup.hpp"
 #include "system/environment.hpp"
 #include "system/text.hpp"
 
@@ -104,6 +105,9 @@ std::string examine_checks(App& app) {
     throw Caution(
         fmt::format("none were named or found, so work would land on the agent's word. Add some under `checks:` in {}.",
                     k_project_settings_file));
+  }
+  if (const std::optional<std::string> problem = uninstalled_packages(app.repository().root())) {
+    throw Caution(join(commands, "; ") + "\n" + *problem);
   }
   return join(commands, "; ");
 }

@@ -113,8 +113,25 @@ std::string detect_setup(const fs::path& folder) {
   return join(commands, " && ");
 }
 
+std::optional<std::string> uninstalled_packages(const fs::path& checkout) {
+  const std::string manifest = read_file(checkout / "package.json").value_or("");
+  const bool has_packages = manifest.find("\"dependencies\"") != std::string::npos
+                            || manifest.find("\"devDependencies\"") != std::string::npos;
+  if (!has_packages || fs::exists(checkout / "node_modules") || fs::exists(checkout / ".pnp.cjs")) {
+    return std::nullopt;
+  }
+  const std::string setup = detect_setup(checkout);
+  return fmt::format(
+      "package.json's packages are not installed here, so checks that need them will fail with or without a task's "
+      "change. Run `{}` first.",
+      setup.empty() ? "npm install" : setup);
+}
+
 void WorktreeSetup::prepare(Run& run, Workspace& workspace) {
   if (workspace.folder() == run.origin) {
+    if (const auto problem = m_has_seen_checkout.exchange(true) ? std::nullopt : uninstalled_packages(run.origin)) {
+      run.journal.warn(*problem);
+    }
     return;
   }
   const std::string origin = k_origin_variable + run.origin.string();

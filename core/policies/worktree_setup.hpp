@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "run/policy.hpp"
 
 namespace ralph {
@@ -16,9 +18,13 @@ private:
   void install_dependencies(Run& run, Workspace& workspace, bool must_succeed) const;
 
   std::optional<std::string> m_command;
+  std::atomic<bool> m_has_seen_checkout = false;
 };
 
 // The command that installs a project's dependencies, or nothing.
 std::string detect_setup(const fs::path& folder);
+
+// What to tell a person whose checkout lacks its Node.js packages. Nothing is installed there unasked.
+std::optional<std::string> uninstalled_packages(const fs::path& checkout);
 
 }  // namespace ralph

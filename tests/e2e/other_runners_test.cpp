@@ -119,7 +119,23 @@ TEST_F(OtherRunners, ExitStatusesTellALimitFromTheEndAndFromNothingToDo) {
   EXPECT_EQ(git("log -2 --format=%an"), "Build Bot\nBuild Bot");
 }
 
-class Cleaning : public Scenario {};
+using FreshClone = Scenario;
+
+TEST_F(FreshClone, IsToldOnceThatItsPackagesAreMissing) {
+  write("package.json", R"({"scripts": {"lint": "eslint ."}, "devDependencies": {"eslint": "9"}})");
+  write("package-lock.json", "{}");
+  write(".gitignore", "node_modules\n");
+  backlog({"a", "b", "c"});
+  write_script(bin / "npm", "test -d node_modules");
+  claude();
+  EXPECT_TRUE(exits(ralph({"doctor"}), 0, {"Run `npm ci"}));
+  EXPECT_EQ(count_of(ralph({"2"}).text(), "Run `npm ci"), 1U);
+  write("node_modules/eslint/package.json", "{}");
+  EXPECT_THAT(ralph({}).text(), Not(HasSubstr("Run `npm ci")));
+  EXPECT_EQ(landed(), (Lines{"a", "b", "c"}));
+}
+
+using Cleaning = Scenario;
 
 TEST_F(Cleaning, RemovesFinishedPlansAndAsksAboutBrowserLogins) {
   const fs::path finished = ".git/ralph/plans/20260101-120000-99999999";

@@ -44,7 +44,8 @@ def fetch_npm_packages() -> None:
     if stamp.exists() and stamp.read_text() == wanted:
         return
     shutil.rmtree(NPM_PACKAGES, ignore_errors=True)
-    for name, packages in (("before", []), ("after", [ADDED_PACKAGE])):
+    stages: dict[str, list[str]] = {"before": [], "after": [ADDED_PACKAGE]}
+    for name, packages in stages.items():
         (NPM_PACKAGES / name).mkdir(parents=True)
         (NPM_PACKAGES / name / "package.json").write_text(json.dumps(NPM_MANIFEST, indent=2) + "\n")
         npm_in(NPM_PACKAGES / name, "install", "--omit-lockfile-registry-resolved=false", *packages)
