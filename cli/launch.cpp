@@ -5,14 +5,15 @@
 #include <algorithm>
 
 #include "cli/control.hpp"
+#include "cli/last_options.hpp"
 #include "cli/mirror.hpp"
 #include "cli/notifications.hpp"
 #include "cli/publishing.hpp"
-#include "cli/run_options.hpp"
 #include "cli/task_file.hpp"
 #include "cli/views/live_view.hpp"
 #include "cli/views/report.hpp"
 #include "cli/views/terminal.hpp"
+#include "run/placement.hpp"
 #include "system/environment.hpp"
 #include "system/text.hpp"
 
@@ -76,6 +77,7 @@ Strings secrets_of(App& app) {
 RunStarted first_event(App& app, const Preparation& prepared, const fs::path& folder,
                        const std::vector<TaskHeld>& held) {
   const Ledger& ledger = *prepared.ledger;
+  const std::optional<Upstream> upstream = upstream_of_mirror(app.config());
   return {.run = folder.filename(),
           .pid = getpid(),
           .folder = app.repository().root(),
@@ -87,21 +89,8 @@ RunStarted first_event(App& app, const Preparation& prepared, const fs::path& fo
           .slots = prepared.options.slots,
           .checks = common_checks(prepared, ledger.plan()->backlog(), app.repository().root()),
           .held = held,
-          .only = chosen_tasks(app, ledger, *ledger.plan())};
-}
-
-// Not what belongs to that one run: its tasks, its limits, and how it was shown.
-std::string options_to_repeat(App& app, const Ledger& ledger) {
-  const Strings not_repeated{"task", "max_iterations", "max_time",  "json", "verbose", "watch",
-                             "prd",  "prompt",         "plugin_dir"};
-  Strings entries{ledger.file().empty() ? "source=" + ledger.source_name() : "prd=" + ledger.name(),
-                  "prompt=" + app.config().path("prompt", app.repository().root()).string()};
-  for (const std::string& option : app.config().options_in(Config::Layer::command_line)) {
-    for (const std::string& value : contains(not_repeated, option) ? Strings() : app.config().list(option)) {
-      entries.push_back(fmt::format("{}={}", option, value));
-    }
-  }
-  return nul_separated(entries);
+          .only = chosen_tasks(app, ledger, *ledger.plan()),
+          .upstream = upstream ? upstream->name() : ""};
 }
 
 RunEnded run_loop(App& app, Preparation& prepared, const fs::path& origin, const std::vector<TaskHeld>& held,
@@ -111,7 +100,7 @@ RunEnded run_loop(App& app, Preparation& prepared, const fs::path& origin, const
   const std::stop_source stop;
   Publisher publisher(app, *prepared.ledger, stop.get_token());
   Journal journal(app.store().new_run(), {observer});
-  File::append_to(journal.folder() / k_options_file).write(options_to_repeat(app, *prepared.ledger));
+  remember_options(app, *prepared.ledger, journal.folder());
   Agents agents(prepared.engines, prepared.budget, journal, options, stop.get_token());
   Checks checks;
   Run run{{options, app.repository(), app.store(), journal, *prepared.ledger, prepared.policies, branch},

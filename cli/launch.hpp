@@ -9,9 +9,6 @@
 
 namespace ralph {
 
-// In a run's folder: what its command line gave that `retry` and `merge` repeat, as OPTION=VALUE entries.
-constexpr const char* k_options_file = "options";
-
 // Runs the backlog of the current checkout once and prints how it went. `origin` is the person's own checkout.
 RunEnded launch(App& app, const Custody& custody, const fs::path& origin, Console& console,
                 PassedOver* passed_over = nullptr);

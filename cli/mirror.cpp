@@ -3,6 +3,7 @@
 #include "cli/checkout.hpp"
 #include "cli/views/terminal.hpp"
 #include "remote/remote.hpp"
+#include "run/placement.hpp"
 #include "run/workspace.hpp"
 #include "system/text.hpp"
 

@@ -1,5 +1,6 @@
 #include "cli/preparation.hpp"
 
+#include "cli/agent_options.hpp"
 #include "cli/run_options.hpp"
 #include "cli/services.hpp"
 #include "run/checks.hpp"

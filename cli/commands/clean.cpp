@@ -4,6 +4,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/custody.hpp"
 #include "cli/views/terminal.hpp"
+#include "run/placement.hpp"
 #include "run/shelf.hpp"
 #include "run/workspace.hpp"
 #include "system/text.hpp"

@@ -40,10 +40,6 @@ int stop_command(App& app);
 int tasks_command(App& app);
 int undo_command(App& app);
 
-// Takes up the options of the latest run that the command line does not give, so that its work is done and checked
-// as that run would have.
-void repeat_last_run(App& app);
-
 // Goes on in the folder of --feature, if that is given. It is created if need be.
 void move_to_feature(App& app);
 

@@ -1,3 +1,4 @@
+#include "cli/agent_options.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/launch.hpp"
 #include "cli/notifications.hpp"

@@ -5,6 +5,7 @@
 #include "cli/task_file.hpp"
 #include "cli/views/json.hpp"
 #include "cli/views/terminal.hpp"
+#include "run/placement.hpp"
 #include "system/text.hpp"
 
 namespace ralph {

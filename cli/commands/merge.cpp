@@ -2,9 +2,11 @@
 #include <cstdlib>
 
 #include "cli/commands/commands.hpp"
+#include "cli/last_options.hpp"
 #include "cli/launch.hpp"
 #include "cli/task_file.hpp"
 #include "cli/views/terminal.hpp"
+#include "run/placement.hpp"
 #include "run/shelf.hpp"
 #include "system/text.hpp"
 

@@ -2,9 +2,8 @@
 #include "cli/control.hpp"
 #include "cli/mirror.hpp"
 #include "cli/publishing.hpp"
-#include "cli/run_options.hpp"
+#include "cli/short_forms.hpp"
 #include "cli/task_file.hpp"
-#include "cli/views/follower.hpp"
 #include "cli/views/terminal.hpp"
 #include "cli/watch.hpp"
 #include "system/text.hpp"
@@ -51,23 +50,6 @@ void move_to_mirror(App& app) {
 }
 
 }  // namespace
-
-void repeat_last_run(App& app) {
-  const std::optional<fs::path> latest = store_to_watch(app.store()).latest_run();
-  const std::string remembered = latest ? read_file(*latest / k_options_file).value_or("") : "";
-  const Config given = app.config();
-  const bool chooses_agent = given.layer_of("engine") == Config::Layer::command_line
-                             || given.layer_of("command") == Config::Layer::command_line;
-  for (const std::string_view entry : split(remembered, '\0')) {
-    const std::string option(entry.substr(0, entry.find('=')));
-    const bool is_of_agent = contains({"engine", "model", "command", k_agent_line, k_passed_on}, option);
-    if (given.layer_of(option) != Config::Layer::command_line && !(chooses_agent && is_of_agent)) {
-      const std::string value(entry.substr(option.size() + 1));
-      app.config().add(option, {"", option == "prd" ? (app.repository().root() / value).string() : value,
-                                "the last run's " + option, Config::Layer::command_line});
-    }
-  }
-}
 
 void move_to_feature(App& app) {
   if (const std::optional<fs::path> folder = feature_folder(app)) {

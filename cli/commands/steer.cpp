@@ -1,6 +1,7 @@
 // pause, resume, stop and retry: the commands that steer a run from another terminal.
 #include "cli/commands/commands.hpp"
 #include "cli/control.hpp"
+#include "cli/last_options.hpp"
 #include "cli/views/follower.hpp"
 #include "cli/views/terminal.hpp"
 #include "system/text.hpp"

@@ -3,6 +3,7 @@
 #include "cli/checkout.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/custody.hpp"
+#include "cli/last_options.hpp"
 #include "cli/task_file.hpp"
 #include "cli/views/terminal.hpp"
 #include "run/shelf.hpp"
@@ -94,6 +95,9 @@ int undo_command(App& app) {
     fail("the checkout has uncommitted changes ({}). Commit or stash them first.", some_of(changed));
   }
   commit_undo(app.repository(), *ledger, task.id, *commit);
+  if (const std::optional<fs::path> latest = app.store().latest_run()) {
+    Journal(*latest, {}).record(TaskUndone{task.id, *commit});
+  }
   print_line(fmt::format("Reverted {} on {} and reopened {}.", commit->substr(0, 7), app.repository().current_branch(),
                          task.id));
   for (const Task& other : plan->tasks()) {

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "cli/agent_options.hpp"
 #include "cli/control.hpp"
 #include "cli/launch.hpp"
 #include "cli/planning/briefs.hpp"

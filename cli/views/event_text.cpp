@@ -79,6 +79,12 @@ public:
              event.hold == Hold::interrupted ? Tone::warning : Tone::bad}};
   }
 
+  Text operator()(const TaskRequeued& event) const { return {{about(event.task, "queued again"), Tone::strong}}; }
+
+  Text operator()(const TaskUndone& event) const {
+    return {{about(event.task, fmt::format("undone: {} was reverted", event.commit.substr(0, 7))), Tone::warning}};
+  }
+
   Text operator()(const WaitStarted& event) const {
     const double wait = event.until - m_time;
     const std::string until = fmt::format(
@@ -117,8 +123,10 @@ std::optional<EventText> describe(const Event& event, const RunState& state) {
   return std::visit(Describer(state, event.time), event.body);
 }
 
+std::string target_of(const RunStarted& run) { return run.upstream.empty() ? run.target : run.upstream; }
+
 std::string subject_of(const RunStarted& run) {
-  return fmt::format("{} on {}", run.task_file.empty() ? run.source : run.task_file, run.target);
+  return fmt::format("{} on {}", run.task_file.empty() ? run.source : run.task_file, target_of(run));
 }
 
 std::string heading_of(const Step& step) {

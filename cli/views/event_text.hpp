@@ -14,9 +14,6 @@ struct EventText {
 // What a person is told of an event, which `state` already includes. Nothing for bookkeeping.
 std::optional<EventText> describe(const Event& event, const RunState& state);
 
-// "PRD.md on main".
-std::string subject_of(const RunStarted& run);
-
 // When a step began, what it ran, and how that ended.
 std::string heading_of(const Step& step);
 
@@ -25,5 +22,11 @@ std::string cost_text(const Totals& totals);
 
 // "12.3k".
 std::string tokens_text(uint64_t tokens);
+
+// The branch that a person knows the work to land on.
+std::string target_of(const RunStarted& run);
+
+// "PRD.md on main".
+std::string subject_of(const RunStarted& run);
 
 }  // namespace ralph

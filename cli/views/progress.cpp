@@ -46,7 +46,11 @@ TaskStatus status_of(const TaskRecord& task, const RunState& state, bool is_live
   if (task.landed && !task.is_open()) {
     return task.landed->checked ? TaskStatus{"landed", "✓", Tone::good} : TaskStatus{"unchecked", "✓", Tone::warning};
   }
-  if (task.held && (task.is_open() || task.started > 0) && task.state != TaskState::done) {
+  if (task.undone) {
+    return {"undone", "↺", Tone::warning};
+  }
+  if (task.held && (task.is_open() || task.started > 0) && task.state != TaskState::done
+      && !(task.requeued && is_live)) {
     return status_of_held(task.held->hold);
   }
   if (!task.is_open()) {
@@ -92,7 +96,7 @@ Progress progress_of(const RunState& state) {
   Progress progress{state.done(), state.done() + state.open(), state.running().size()};
   size_t taken = progress.running;
   for (const TaskRecord* task : state.put_down()) {
-    taken += task->is_open() ? 1 : 0;
+    taken += task->is_open() && !task->requeued ? 1 : 0;
     progress.needs_person += status_of(*task, state, true).needs_person ? 1 : 0;
   }
   const size_t open = open_tasks_in_scope(state);

@@ -7,7 +7,8 @@
 namespace ralph {
 
 struct TaskStatus {
-  // running, landed, unchecked, a Hold's word, queued, behind (other tasks), done (before this run), or a TaskState's.
+  // running, landed, unchecked, undone, a Hold's word, queued, behind (other tasks), done (before this run), or a
+  // TaskState's.
   std::string_view word;
   std::string_view symbol;
   Tone tone = Tone::plain;

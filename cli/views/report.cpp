@@ -52,6 +52,10 @@ Report::Entry entry_for(const TaskRecord& task, const RunState& state, bool is_l
         one_line(fmt::format("{}{}{}", activity.label, activity.subject.empty() ? "" : ": ", activity.subject));
   } else if (task.landed) {
     entry.reason = one_line(task.landed->pull_request);
+  } else if (task.undone) {
+    entry.next = "It is open again, so the next run redoes it.";
+  } else if (task.requeued && is_live) {
+    entry.next = "It starts again when a slot is free.";
   } else if (task.held && !task.running && (task.held->hold != Hold::interrupted || !task.held->branch.empty())) {
     entry.reason = one_line(task.held->reason, 600);
     entry.evidence = task.held->hold == Hold::failed ? evidence_in(task.held->failure) : "";
@@ -67,7 +71,7 @@ std::vector<Report::Section> sections_of(const RunState& state, bool is_live, si
   for (const TaskRecord& task : state.tasks()) {
     if (task.landed && !task.running) {
       landed.push_back(&task);
-    } else if (task.started > 0 || (task.held && task.is_open())) {
+    } else if (task.started > 0 || task.undone || (task.held && task.is_open())) {
       Report::Entry entry = entry_for(task, state, is_live);
       const size_t place = entry.status.needs_person ? (task.held->hold == Hold::failed ? 3 : 4)
                            : task.running && is_live ? 1
@@ -127,12 +131,15 @@ std::string what_next(const RunState& state, bool is_live) {
     const bool needs_attention = state.ended() && state.ended()->exit_status == 1;
     return fmt::format("{}run the same command to carry on.", needs_attention ? "deal with the above, then " : "");
   }
-  const bool is_one_branch = std::ranges::all_of(
-      state.tasks(), [&](const TaskRecord& task) { return !task.landed || task.landed->branch == state.run().target; });
+  const auto is_on_target = [&](const TaskRecord& task) {
+    return !task.landed || task.landed->branch == state.run().target;
+  };
+  const bool is_one_branch = !state.run().upstream.empty() || std::ranges::all_of(state.tasks(), is_on_target);
   return state.landed() == 0
              ? ""
              : fmt::format("look over the work with `git log --stat -{} {}`. `ralph undo TASK` takes one back.",
-                           state.landed(), is_one_branch ? shell_quoted({state.run().target}) : "--branches='ralph/*'");
+                           state.landed(),
+                           is_one_branch ? shell_quoted({target_of(state.run())}) : "--branches='ralph/*'");
 }
 
 }  // namespace

@@ -107,7 +107,8 @@ struct RunStarted {
   Strings checks{};
   std::vector<TaskHeld> held{};  // Carried over, so that the latest journal is all that a new run has to read.
   Strings only{};                // The tasks that the run is limited to, if it is.
-  RALPH_FIELDS(version, run, pid, folder, source, task_file, target, engine, model, slots, checks, held, only)
+  std::string upstream{};        // The remote's branch, if the target only mirrors it.
+  RALPH_FIELDS(version, run, pid, folder, source, task_file, target, engine, model, slots, checks, held, only, upstream)
 };
 
 // At the start, and whenever the backlog has changed other than by a landing.
@@ -242,6 +243,21 @@ struct TaskRefined {
   RALPH_FIELDS(task)
 };
 
+// A person asked for another try at a task that was put down. Its work is held until it starts.
+struct TaskRequeued {
+  static constexpr std::string_view k_type = "task_requeued";
+  std::string task{};
+  RALPH_FIELDS(task)
+};
+
+// A person took a landed task back. This follows the end of the latest run.
+struct TaskUndone {
+  static constexpr std::string_view k_type = "task_undone";
+  std::string task{};
+  std::string commit{};  // The one that had landed it.
+  RALPH_FIELDS(task, commit)
+};
+
 struct WaitStarted {
   static constexpr std::string_view k_type = "wait_started";
   std::string engine{};
@@ -276,7 +292,7 @@ struct RunEnded {
 using EventBody =
     std::variant<RunStarted, BacklogRead, TaskStarted, AttemptStarted, AgentStarted, AgentSaid, ToolCalled, AgentEnded,
                  WorkSaved, CheckStarted, CheckEnded, AttemptFailed, LandingStarted, TaskLanded, TaskRefined, TaskHeld,
-                 WaitStarted, Steered, Notice, RunEnded>;
+                 TaskRequeued, TaskUndone, WaitStarted, Steered, Notice, RunEnded>;
 
 struct Event {
   double time = 0;  // Seconds since the epoch.

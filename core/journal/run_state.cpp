@@ -112,6 +112,7 @@ void RunState::on(const TaskStarted& event) {
   TaskRecord& task = record_of(event.task);
   task.title = event.title;
   task.running = true;
+  task.requeued = false;
   m_running.insert(m_index.at(task.id));
   m_put_down.erase(m_index.at(task.id));
   task.slot = event.slot;
@@ -243,6 +244,18 @@ void RunState::on(const TaskHeld& event) {
   task.held = event;
   task.unsaved_since.clear();
   task.landing.reset();
+}
+
+void RunState::on(const TaskUndone& event) {
+  TaskRecord& task = record_of(event.task);
+  if (task.listed && task.state == TaskState::done) {
+    --m_done;
+    ++m_open;
+  }
+  m_landed -= task.landed ? 1 : 0;
+  task.state = TaskState::open;
+  task.landed.reset();
+  task.undone = true;
 }
 
 }  // namespace ralph

@@ -69,6 +69,8 @@ struct TaskRecord {
   std::optional<LandingStarted> landing{};  // Begun, and not known to be complete.
   std::optional<TaskLanded> landed{};
   std::optional<TaskHeld> held{};  // By this run or an earlier one.
+  bool requeued = false;           // Though it is held, it will start again.
+  bool undone = false;
 
   bool is_open() const { return listed && (state == TaskState::open || state == TaskState::started); }
 };
@@ -126,6 +128,8 @@ private:
   void on(const TaskLanded& event);
   void on(const TaskRefined& event);
   void on(const TaskHeld& event);
+  void on(const TaskRequeued& event) { record_of(event.task).requeued = true; }
+  void on(const TaskUndone& event);
   void on(const WaitStarted& event) { m_wait = event; }
   void on(const Steered& event) { m_steering = event.state; }
   void on(const Notice& /*event*/) {}

@@ -6,7 +6,9 @@
 
 #include "policies/memory.hpp"
 #include "run/delivery.hpp"
+#include "run/draft_commit.hpp"
 #include "run/harvest.hpp"
+#include "run/leftovers.hpp"
 #include "system/text.hpp"
 
 namespace ralph {

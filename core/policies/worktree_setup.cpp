@@ -1,6 +1,7 @@
 #include "policies/worktree_setup.hpp"
 
-#include "run/harvest.hpp"
+#include "run/draft_commit.hpp"
+#include "run/leftovers.hpp"
 #include "system/environment.hpp"
 #include "system/text.hpp"
 

@@ -1,6 +1,6 @@
 #include "remote/remote.hpp"
 
-#include "run/harvest.hpp"
+#include "run/draft_commit.hpp"
 #include "system/environment.hpp"
 #include "system/text.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "run/harvest.hpp"
+#include "run/leftovers.hpp"
 #include "system/text.hpp"
 
 namespace ralph {

@@ -7,6 +7,20 @@
 #include "system/text.hpp"
 
 namespace ralph {
+namespace {
+
+// A worktree's copy is not flushed: the commit is, and after a crash the worktree is reset.
+void write_record(const Workspace& workspace, const std::string& name, const std::string& content) {
+  const fs::path file = workspace.folder() / name;
+  if (workspace.is_checkout()) {
+    replace_file(file, content);
+  } else {
+    fs::remove(file);
+    File::append_to(file).write(content);
+  }
+}
+
+}  // namespace
 
 bool Landing::stands_on(const Commit& candidate, const std::string& tip) const {
   return candidate.parent == tip
@@ -99,7 +113,7 @@ std::string Landing::seal(const Commit& candidate, const std::string& tip, const
   Strings untracked;
   for (const Edit& edit : edits) {
     const std::string& name = names.emplace_back(m_run.ledger.name_of(edit.file));
-    replace_file(m_workspace.folder() / name, edit.after);
+    write_record(m_workspace, name, edit.after);
     if (edit.before) {
       fs::permissions(m_workspace.folder() / name, fs::status(edit.file).permissions());
     }

@@ -3,7 +3,7 @@
 #include <deque>
 #include <thread>
 
-#include "run/task_run.hpp"
+#include "run/roster.hpp"
 
 namespace ralph {
 
@@ -15,8 +15,8 @@ struct Order {
   std::string task{};  // For retry.
 };
 
-// Fills free slots with ready tasks until none is left or the run must end. It alone knows which tasks are running
-// or set aside; each task runs on a thread of its own, and reports back once.
+// Fills free slots with ready tasks until none is left or the run must end. Each task runs on a thread of its own,
+// and reports back once.
 class Loop {
 public:
   // `stop` is the source of the run's stop token.
@@ -44,15 +44,8 @@ private:
   using Message = std::variant<Report, Order>;
 
   void work();
-  std::shared_ptr<const Plan> read_plan();
-  void announce(const Plan& plan);
-  void reopen_stale_tasks();
   bool fill_slots();
-  std::optional<TaskRun::Start> pick(Standing& standing);
-  std::optional<TaskRun::Start> claim(const std::string& id);
-  TaskRun::Start start_of(const Task& task) const;
-  void start(size_t slot, const TaskRun::Start& start);
-  void give_up_claim(const Report& report);
+  void start(const TaskRun::Start& start);
   Workspace& workspace_of(size_t slot);
   void post(Message message);
   void await_messages();
@@ -68,12 +61,8 @@ private:
   Run& m_run;
   std::stop_source m_stop;
   Iterations m_iterations;
+  Roster m_roster;
   Instant m_deadline;
-  Standing m_standing;
-  std::map<std::string, TaskHeld> m_held;
-  std::shared_ptr<const Plan> m_plan;
-  TaskIds m_landed;
-  TaskIds m_refined;
   int m_failures_in_a_row = 0;
   bool m_paused = false;
   std::optional<Halt> m_halt;  // No further task starts.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "run/harvest.hpp"
+#include "run/leftovers.hpp"
 #include "run/shelf.hpp"
 #include "run/task_run.hpp"
 #include "system/text.hpp"

@@ -2,7 +2,7 @@
 
 #include "host/loaded_source.hpp"
 #include "run/destination.hpp"
-#include "run/harvest.hpp"
+#include "run/leftovers.hpp"
 #include "system/text.hpp"
 
 namespace ralph {

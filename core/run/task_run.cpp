@@ -1,5 +1,7 @@
 #include "run/task_run.hpp"
 
+#include "run/draft_commit.hpp"
+#include "run/leftovers.hpp"
 #include "run/refinement.hpp"
 #include "run/shelf.hpp"
 #include "system/text.hpp"

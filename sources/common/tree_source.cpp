@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "ids.hpp"
 #include "names.hpp"
 #include "text.hpp"
 #include "tree_state.hpp"

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "body.hpp"
+#include "source_common/ids.hpp"
 #include "source_common/text.hpp"
 #include "ticks.hpp"
 

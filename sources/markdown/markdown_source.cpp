@@ -1,4 +1,5 @@
 #include "listing.hpp"
+#include "source_common/ids.hpp"
 #include "source_common/places.hpp"
 #include "ticks.hpp"
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lines.hpp"
+#include "source_common/label.hpp"
 #include "source_common/names.hpp"
 
 namespace ralph::sources {

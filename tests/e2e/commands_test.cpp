@@ -96,6 +96,33 @@ TEST_F(Commands, RetryRepeatsTheLastRunsOptions) {
   EXPECT_EQ(branches(), (Lines{"main", "ralph/failed/a"}));
 }
 
+TEST_F(Commands, ATaskThatIsRetriedDuringARunNoLongerWaitsForAPerson) {
+  backlog({"a", "b"});
+  agent(R"(if [ "$id" = b ]; then await go; fi
+           if [ -e "$SCRATCH/go" ]; then work; claim; else echo "RALPH: BLOCKED no key"; fi)");
+  Child& runner = start_run();
+  await_event("agent_started", 2);
+  EXPECT_TRUE(exits(ralph({"status"}), 0, {"Waiting for you"}));
+  EXPECT_TRUE(exits(ralph({"retry", "a"}), 0));
+  await_event("task_requeued");
+  EXPECT_THAT(ralph({"status"}).text(), Not(HasSubstr("Waiting for you")));
+  mark("go");
+  EXPECT_TRUE(exits(runner.finish(), 0));
+  EXPECT_EQ(landed(), (Lines{"b", "a"}));
+}
+
+TEST_F(Commands, ARunThatIsStoppingCannotBePaused) {
+  backlog({"a", "b"});
+  agent("mark started; await go; work; claim");
+  Child& runner = start_run();
+  await("started");
+  EXPECT_TRUE(exits(ralph({"stop"}), 0));
+  EXPECT_TRUE(exits(ralph({"pause"}), 0));
+  mark("go");
+  EXPECT_TRUE(exits(runner.finish(), 3));
+  EXPECT_EQ(events("steered").size(), 1U);
+}
+
 TEST_F(Commands, UndoRevertsATaskAndReopensIt) {
   backlog({"a", "b, depends_on: [a]"});
   agent();
@@ -104,6 +131,7 @@ TEST_F(Commands, UndoRevertsATaskAndReopensIt) {
   EXPECT_FALSE(exists("a.txt"));
   EXPECT_EQ(done_tasks(), Lines{"b"});
   EXPECT_TRUE(is_tidy());
+  EXPECT_TRUE(exits(ralph({"status"}), 0, {"1 task landed, 1 open", "the next run redoes it"}));
   EXPECT_TRUE(exits(ralph({"undo", "a"}), 1, {"nothing to undo"}));
   EXPECT_TRUE(exits(run(), 0));
   EXPECT_TRUE(exists("a.txt"));

@@ -55,7 +55,8 @@ TEST_F(Shared, UnpushedCommitsStayUnpublished) {
   publish({"a"});
   commit_file("private.txt", "not yet\n");
   agent();
-  EXPECT_TRUE(exits(run({"--shared"}), 0, {"The work is on origin/main"}));
+  EXPECT_TRUE(
+      exits(run({"--shared"}), 0, {"tasks.yaml on origin/main", "-1 origin/main", "The work is on origin/main"}));
   EXPECT_THAT(landed_on_remote(), ElementsAre("a"));
   EXPECT_THAT(remote_git("ls-tree --name-only main"), Not(HasSubstr("private.txt")));
   EXPECT_TRUE(is_tidy());

@@ -1,4 +1,6 @@
 #include "fixtures.hpp"
+#include "source_common/ids.hpp"
+#include "source_common/label.hpp"
 #include "source_common/names.hpp"
 #include "source_common/vocabulary.hpp"
 
