@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(ralph VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Works through a backlog with a fresh coding agent for each task")
+project(ralph VERSION 0.2.0 LANGUAGES C CXX DESCRIPTION "Works through a backlog with a fresh coding agent for each task")
 
 option(RALPH_TESTS "Build the tests" ON)
 

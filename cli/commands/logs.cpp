@@ -75,7 +75,7 @@ void print_events(App& app, Follower& run) {
     run.refresh([&](const Event& event) { log.observe(event, run.state()); });
   } while (app.config().flag("follow") && run.is_live() && pause_between_looks());
   if (!run.run_folder().empty() && !run.is_live()) {
-    const Verdict verdict = verdict_on(run.state(), false);
+    const RunVerdict verdict = verdict_on(run.state(), false);
     print_line(verdict.headline, verdict.tone);
   }
 }

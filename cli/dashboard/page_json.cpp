@@ -129,7 +129,7 @@ Value timeline_value(const Follower& run, double seconds) {
 }
 
 Value graph_value(const Follower& run, std::vector<ListedTask> tasks) {
-  std::ranges::stable_partition(tasks, [](const ListedTask& task) { return task.record->running; });
+  std::stable_partition(tasks.begin(), tasks.end(), [](const ListedTask& task) { return task.record->running; });
   const Graph graph = graph_of(tasks, run.state());
   const auto node_value = [&](const Node& node) -> Value {
     return {
@@ -194,7 +194,7 @@ Value dependencies_value(const Follower& run, const TaskRecord& task) {
 std::string overview_json(const Follower& run, const fs::path& project) {
   const RunState& state = run.state();
   const RunStarted& start = state.run();
-  const Verdict verdict = verdict_on(state, run.is_live());
+  const RunVerdict verdict = verdict_on(state, run.is_live());
   Value value{
       {"run", run.run_folder().empty() ? "" : short_hash(fmt::format("{} {}", run.run_folder().string(), start.pid))},
       {"version", fmt::format("{} {}", state.revision(), run.is_live())},

@@ -40,7 +40,7 @@ void stack(Rows& rows, const Rows& below) { rows.insert(rows.end(), below.begin(
 size_t inside(Size pane_size) { return std::max<size_t>(pane_size.rows, 1) - 1; }
 
 Span badge_of(const Follower& run) {
-  const Verdict verdict = verdict_on(run.state(), run.is_live());
+  const RunVerdict verdict = verdict_on(run.state(), run.is_live());
   if (run.is_live()) {
     return verdict.word == "running" ? Span{"● LIVE", Tone::good} : Span{"● LIVE, " + verdict.word, Tone::warning};
   }
@@ -108,7 +108,7 @@ Rows Monitor::header(size_t columns) const {
                 columns),
             total_row(glance, m_run.time(), columns, m_run.is_live())};
   if (!m_run.is_live()) {
-    const Verdict verdict = verdict_on(state, false);
+    const RunVerdict verdict = verdict_on(state, false);
     rows.push_back(fit({{one_line(verdict.headline, 400), verdict.tone}}, columns));
   } else if (std::optional<Row> wait = wait_row(glance, m_run.time())) {
     rows.push_back(fit(std::move(*wait), columns));

@@ -10,6 +10,11 @@
 namespace ralph {
 namespace {
 
+std::string_view spinner_at(double time) {
+  constexpr std::array<std::string_view, 10> k_frames{"⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"};
+  return k_frames.at(static_cast<size_t>(time * 8) % k_frames.size());
+}
+
 constexpr size_t k_narrow = 60;
 
 Tone colour_of_slot(int slot) {
@@ -94,11 +99,6 @@ std::string clock_text(double seconds) {
   const auto whole = static_cast<long>(std::max(seconds, 0.0));
   return whole < 3600 ? fmt::format("{}:{:02}", whole / 60, whole % 60)
                       : fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
-}
-
-std::string_view spinner_at(double time) {
-  constexpr std::array<std::string_view, 10> k_frames{"⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"};
-  return k_frames.at(static_cast<size_t>(time * 8) % k_frames.size());
 }
 
 Row total_row(const Glance& glance, double now, size_t columns, bool is_live) {

@@ -34,8 +34,6 @@ struct Glance {
 // "0:07", "12:30", "1:02:03".
 std::string clock_text(double seconds);
 
-std::string_view spinner_at(double time);
-
 // The progress bar, the queue, the cost, and for a live run its ETA.
 Row total_row(const Glance& glance, double now, size_t columns, bool is_live = true);
 

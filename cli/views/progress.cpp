@@ -111,7 +111,7 @@ std::optional<WaitStarted> wait_at(const RunState& state, double now) {
   return state.wait() && state.wait()->until > now ? state.wait() : std::nullopt;
 }
 
-Verdict verdict_on(const RunState& state, bool is_live) {
+RunVerdict verdict_on(const RunState& state, bool is_live) {
   if (state.run().run.empty()) {
     return {"none", "There has been no run here yet."};
   }

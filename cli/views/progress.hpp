@@ -42,12 +42,12 @@ Progress progress_of(const RunState& state);
 // The wait for a limit that is in force at that time, if any.
 std::optional<WaitStarted> wait_at(const RunState& state, double now);
 
-struct Verdict {
+struct RunVerdict {
   std::string word;      // As `state` in `status --json`.
   std::string headline;  // One or two sentences.
   Tone tone = Tone::plain;
 };
 
-Verdict verdict_on(const RunState& state, bool is_live);
+RunVerdict verdict_on(const RunState& state, bool is_live);
 
 }  // namespace ralph

@@ -23,7 +23,7 @@ struct Report {
   };
 
   std::string subject;  // Which run this is.
-  Verdict verdict;
+  RunVerdict verdict;
   std::vector<Section> sections;
   Strings totals;
   Strings models;

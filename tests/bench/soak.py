@@ -31,7 +31,8 @@ class Gauge:
 
 
 # The runner remembers about 2 kB for each task, for its report.
-OF_RUNNER = (Gauge("Memory, MB", 1.1, 2), Gauge("Descriptors", 1, 8), Gauge("Threads", 1, 2), Gauge("Mappings", 1.1, 20))
+OF_RUNNER = (Gauge("Memory, MB", 1.1, 2), Gauge("Descriptors", 1, 8), Gauge("Threads", 1, 2),
+             Gauge("Mappings", 1.1, 20))
 # Git's own limit is about 6,700 loose objects, by an estimate.
 AT_REST = (Gauge("Processes"), Gauge("Refs", 1, 4), Gauge("Worktrees", 1, 4), Gauge("Loose objects", 0, 11_000),
            Gauge("Temporary files and locks"), Gauge("Other files in .git", 1, 50))
@@ -68,7 +69,8 @@ class Soak:
         place.environment["WRITTEN"] = str(self.written)
         place.git("config", "--global", "--unset", "gc.auto")
         ids = list(self.faults)
-        needs = (self.draw.sample(ids[max(n - 20, 0):n], min(n, self.draw.choice((0, 0, 0, 1, 2)))) for n in range(count))
+        needs = (self.draw.sample(ids[max(n - 20, 0):n], min(n, self.draw.choice((0, 0, 0, 1, 2))))
+                 for n in range(count))
         place.commit({"shared.txt": "", "tasks.yaml": "tasks:\n" + "".join(
             f"  - {{id: {name}, title: Task {fault}, depends_on: [{', '.join(others)}], completed: false}}\n"
             for (name, fault), others in zip(self.faults.items(), needs))})

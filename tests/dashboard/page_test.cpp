@@ -17,7 +17,7 @@ protected:
 
   Child& visit(const std::string& script) {
     return spawn({bin / "node", RALPH_SOURCE_DIR "/tests/dashboard/" + script, url, bin / "chromium",
-                  RALPH_BUILD_DIR "/tests/browser/node_modules/playwright-core"});
+                  fs::path(RALPH_BUILD_DIR) / "tests/browser/node_modules/playwright-core"});
   }
 };
 
