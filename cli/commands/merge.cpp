@@ -5,6 +5,7 @@
 #include "cli/last_options.hpp"
 #include "cli/launch.hpp"
 #include "cli/task_file.hpp"
+#include "cli/views/follower.hpp"
 #include "cli/views/terminal.hpp"
 #include "run/placement.hpp"
 #include "run/shelf.hpp"
@@ -63,17 +64,39 @@ bool resolve_by_hand(const Repository& repository, const TaskHeld& task) {
   return true;
 }
 
-std::string choose_what_to_do(const std::vector<TaskHeld>& conflicts) {
+std::vector<TaskHeld> conflicts_among(std::vector<TaskHeld> held, const std::string& target) {
+  std::erase_if(held, [&](const TaskHeld& task) { return task.hold != Hold::conflict || task.target != target; });
+  return held;
+}
+
+void list_conflicts(const std::vector<TaskHeld>& conflicts) {
   print_line(
       fmt::format("\nThe finished work of {} conflicts with what has landed:", count_of(conflicts.size(), "task")),
       Tone::strong);
   for (const TaskHeld& task : conflicts) {
     print_line(fmt::format("  {}  {}", task.branch, one_line(task.title, 80)));
   }
+}
+
+// As the latest run left them. Nothing if there are none.
+std::optional<int> rehearse_merge(App& app) {
+  const std::optional<fs::path> latest = store_to_watch(app.store()).latest_run();
+  const RunState state = latest ? read_run(*latest) : RunState();
+  std::vector<TaskHeld> conflicts = conflicts_among(state.held(), state.run().target);
+  std::erase_if(conflicts, [&](const TaskHeld& task) { return !app.repository().tip_of(task.branch); });
+  if (conflicts.empty()) {
+    return std::nullopt;
+  }
+  list_conflicts(conflicts);
+  return 0;
+}
+
+std::string choose_what_to_do(const std::vector<TaskHeld>& conflicts) {
+  list_conflicts(conflicts);
   print_line(
       "\n  1  Have an agent try again\n  2  Resolve them in your editor, one by one\n  3  Delete these branches; the "
-      "tasks will be "
-      "done afresh\n  4  Abort: change nothing, and exit with an error\n  5  Keep the branches for later (default)");
+      "tasks will be done afresh\n  4  Abort: change nothing, and exit with an error\n  5  Keep the branches for later "
+      "(default)");
   if (!is_interactive()) {
     print_line("\nRun `ralph merge` on a terminal to choose. Every run also has an agent try again.");
     return "4";
@@ -109,10 +132,7 @@ std::optional<int> offer_to_merge(App& app) {
   std::variant<Strings, int> settled;
   {
     const Custody custody(app);
-    std::vector<TaskHeld> conflicts = custody.held();
-    std::erase_if(conflicts, [&](const TaskHeld& task) {
-      return task.hold != Hold::conflict || task.target != app.repository().current_branch();
-    });
+    const std::vector<TaskHeld> conflicts = conflicts_among(custody.held(), app.repository().current_branch());
     if (conflicts.empty()) {
       return std::nullopt;
     }
@@ -132,9 +152,12 @@ std::optional<int> offer_to_merge(App& app) {
 }
 
 int merge_command(App& app) {
-  repeat_last_run(app);
-  move_to_feature(app);
-  const std::optional<int> status = offer_to_merge(app);
+  const bool is_dry = app.config().flag("dry_run");
+  if (!is_dry) {
+    repeat_last_run(app);
+    move_to_feature(app);
+  }
+  const std::optional<int> status = is_dry ? rehearse_merge(app) : offer_to_merge(app);
   if (!status) {
     print_line("No finished work on this branch is waiting because of a conflict.");
   }

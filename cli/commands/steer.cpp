@@ -42,6 +42,10 @@ int retry_command(App& app) {
     if (const TaskRecord* task = state.find(id); task == nullptr || !task->held || task->running) {
       fail("the running ralph has not put down a task `{}`. `ralph status` shows those that it has.", one_line(id));
     }
+    if (app.config().flag("dry_run")) {
+      print_line("The running ralph would try it again when a slot is free.");
+      return 0;
+    }
     return steer(app, {Order::Kind::retry, id}, "It will be tried again when a slot is free.");
   }
   app.config().set("task", id);

@@ -4,6 +4,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/custody.hpp"
 #include "cli/last_options.hpp"
+#include "cli/publishing.hpp"
 #include "cli/task_file.hpp"
 #include "cli/views/terminal.hpp"
 #include "run/shelf.hpp"
@@ -71,6 +72,21 @@ void commit_undo(const Repository& repository, const Ledger& ledger, const std::
   }
 }
 
+void announce_undo(App& app, const Plan& plan, const std::string& id, const std::string& commit) {
+  print_line(
+      fmt::format("Reverted {} on {} and reopened {}.", commit.substr(0, 7), app.repository().current_branch(), id));
+  if (is_shared(app.config())) {
+    print_line("The workers see that once you `git push`.");
+  } else if (const std::optional<fs::path> latest = app.store().latest_run()) {
+    Journal(*latest, {}).record(TaskUndone{id, commit});
+  }
+  for (const Task& other : plan.tasks()) {
+    if (other.state == TaskState::done && contains(other.depends_on, id)) {
+      print_warning(fmt::format("{} is done and depends on it; you may want to undo that too", other.id));
+    }
+  }
+}
+
 }  // namespace
 
 int undo_command(App& app) {
@@ -86,7 +102,10 @@ int undo_command(App& app) {
   const Task task =
       is_closed ? Task{.id = app.words()[0], .state = TaskState::done} : task_named(*plan, *ledger, app.words()[0]);
   const std::optional<std::string> commit = landing_of(git, task.id);
-  if (!commit || task.state != TaskState::done) {
+  if (task.state != TaskState::done) {
+    fail("`{}` is not done, so there is nothing to undo", task.id);
+  }
+  if (!commit) {
     fail("no commit on {} lands `{}`, so there is nothing to undo", app.repository().current_branch(), task.id);
   }
   Strings changed = git.paths({"diff", "--name-only", "-z", "HEAD", "--"});
@@ -95,16 +114,7 @@ int undo_command(App& app) {
     fail("the checkout has uncommitted changes ({}). Commit or stash them first.", some_of(changed));
   }
   commit_undo(app.repository(), *ledger, task.id, *commit);
-  if (const std::optional<fs::path> latest = app.store().latest_run()) {
-    Journal(*latest, {}).record(TaskUndone{task.id, *commit});
-  }
-  print_line(fmt::format("Reverted {} on {} and reopened {}.", commit->substr(0, 7), app.repository().current_branch(),
-                         task.id));
-  for (const Task& other : plan->tasks()) {
-    if (other.state == TaskState::done && contains(other.depends_on, task.id)) {
-      print_warning(fmt::format("{} is done and depends on it; you may want to undo that too", other.id));
-    }
-  }
+  announce_undo(app, *plan, task.id, *commit);
   return 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 
 #include "system/text.hpp"
 
@@ -14,8 +15,8 @@ using enum Option::Scope;
 constexpr std::string_view k_asks_agents = "run plan demo doctor";
 constexpr std::string_view k_reads_tasks = "run tasks doctor undo";
 
-// The commands that are `run` for some tasks only.
-const Strings k_kinds_of_run{"retry", "merge"};
+// The commands that are `run` for some tasks only. They take its options, but for these.
+const std::map<std::string_view, Strings> k_kinds_of_run{{"retry", {"init"}}, {"merge", {"init", "watch", "interval"}}};
 
 // Not negative, and small enough for any clock.
 std::optional<double> parse_number(std::string_view digits) {
@@ -105,7 +106,7 @@ const std::vector<OptionGroup> k_groups{
     {"notify-events", list, "TYPE", "The events to send (default: the end, failures, and long waits)", "", file},
   }},
   {"Modes", {
-    {"dry-run", flag, "", "Show the plan, the checks, the command and the prompt, and change nothing", "run clean", command_line},
+    {"dry-run", flag, "", "Show what would be done, and change nothing", "run clean", command_line},
     {"watch", flag, "", "Keep looking for tasks; limits apply to each batch", "run", command_line, 'w'},
     {"interval", seconds, "TIME", "Between looks (default: 60s)", "run", anywhere, 'i'},
     {"actions", flag, "", "Write a GitHub Actions workflow whose workers share the backlog", "init", command_line},
@@ -138,7 +139,9 @@ std::string Option::key() const {
 
 bool Option::is_for(std::string_view command) const {
   const std::vector<std::string_view> takers = split(commands, ' ');
-  return commands == "*" || std::ranges::count(takers, contains(k_kinds_of_run, command) ? "run" : command) > 0;
+  const auto kind = k_kinds_of_run.find(command);
+  const bool is_as_for_run = kind != k_kinds_of_run.end() && !contains(kind->second, name);
+  return commands == "*" || std::ranges::count(takers, is_as_for_run ? "run" : command) > 0;
 }
 
 const Option* find_option(std::string_view key) {

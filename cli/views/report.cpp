@@ -122,7 +122,10 @@ std::string what_next(const RunState& state, bool is_live) {
   if (is_live) {
     return state.steering() == "paused" ? "`ralph resume` goes on." : "watch it with `ralph monitor` or `ralph serve`.";
   }
-  const auto is_untouched = [](const TaskRecord& task) { return task.is_open() && task.started == 0 && !task.held; };
+  const auto is_untouched = [&](const TaskRecord& task) {
+    const Strings& only = state.run().only;
+    return task.is_open() && task.started == 0 && !task.held && (only.empty() || contains(only, task.id));
+  };
   const size_t untouched = std::ranges::count_if(state.tasks(), is_untouched);
   if (state.ended() && state.ended()->ending == Ending::incomplete && state.ended()->reason.empty() && untouched > 0) {
     return fmt::format("{} could not start; `ralph tasks` shows what each waits for.", count_of(untouched, "task"));
@@ -135,11 +138,13 @@ std::string what_next(const RunState& state, bool is_live) {
     return !task.landed || task.landed->branch == state.run().target;
   };
   const bool is_one_branch = !state.run().upstream.empty() || std::ranges::all_of(state.tasks(), is_on_target);
-  return state.landed() == 0
-             ? ""
-             : fmt::format("look over the work with `git log --stat -{} {}`. `ralph undo TASK` takes one back.",
-                           state.landed(),
-                           is_one_branch ? shell_quoted({target_of(state.run())}) : "--branches='ralph/*'");
+  if (state.landed() == 0) {
+    return {};
+  }
+  return is_one_branch
+             ? fmt::format("look over the work with `git log --stat -{} {}`. `ralph undo TASK` takes one back.",
+                           state.landed(), shell_quoted({target_of(state.run())}))
+             : fmt::format("look over the work with `git log --stat -{} --branches='ralph/*'`.", state.landed());
 }
 
 }  // namespace

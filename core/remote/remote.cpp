@@ -59,10 +59,21 @@ std::string Remote::url_in(const Repository& repository) {
 Remote::Remote(const Repository& repository, std::string name, std::string branch)
     : m_repository(repository), m_name(std::move(name)), m_branch(std::move(branch)) {}
 
+// A remote that is a relative path means it from the first checkout, and this may be a worktree elsewhere.
+Program Remote::transfer(const Strings& arguments) const {
+  Program program = m_repository.git().without_hooks(arguments);
+  const fs::path first_checkout = m_repository.common_dir().parent_path();
+  const fs::path url = m_repository.config().get("remote." + m_name + ".url");
+  if (std::error_code no_path; url.is_relative() && fs::exists(first_checkout / url, no_path)) {
+    program.folder = first_checkout;
+  }
+  return program;
+}
+
 Completed Remote::try_fetch(const Strings& refspecs, const std::stop_token& stop) {
   const Strings fetch{"fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
                       m_name};
-  return run_to_end(m_repository.git().without_hooks(joined({fetch, refspecs})), k_longest_transfer, stop);
+  return run_to_end(transfer(joined({fetch, refspecs})), k_longest_transfer, stop);
 }
 
 Completed Remote::try_fetch(const std::stop_token& stop) {
@@ -120,7 +131,7 @@ void Remote::note_push(const std::string& previous, const std::string& commit) {
 }
 
 std::optional<std::string> Remote::fetch_branch(const std::string& branch) {
-  const Completed listed = m_repository.git().attempt({"ls-remote", m_name, "refs/heads/" + branch});
+  const Completed listed = run_to_end(transfer({"ls-remote", m_name, "refs/heads/" + branch}), k_longest_transfer);
   const std::lock_guard lock(m_mutex);
   const Completed fetched = listed.ok() && !listed.output.empty()
                                 ? try_fetch({fmt::format("+refs/heads/{}:{}", branch, tracking_ref(branch))}, {})
@@ -133,7 +144,7 @@ std::optional<std::string> Remote::fetch_branch(const std::string& branch) {
 
 Completed Remote::push(const Strings& options_and_refspecs) const {
   const Strings push{"push", "--quiet", "--atomic", "--no-follow-tags", "--recurse-submodules=no", m_name};
-  return run_to_end(m_repository.git().without_hooks(joined({push, options_and_refspecs})), k_longest_transfer);
+  return run_to_end(transfer(joined({push, options_and_refspecs})), k_longest_transfer);
 }
 
 std::optional<Failure> Remote::run_pre_push_hook(const Run& run, Workspace& workspace,

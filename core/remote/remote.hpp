@@ -44,6 +44,7 @@ public:
   std::optional<Failure> run_pre_push_hook(const Run& run, Workspace& workspace, const LandingStarted& landing) const;
 
 private:
+  Program transfer(const Strings& arguments) const;
   Completed try_fetch(const Strings& refspecs, const std::stop_token& stop);
   Completed try_fetch(const std::stop_token& stop);
 

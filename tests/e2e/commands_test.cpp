@@ -102,6 +102,7 @@ TEST_F(Commands, ATaskThatIsRetriedDuringARunNoLongerWaitsForAPerson) {
            if [ -e "$SCRATCH/go" ]; then work; claim; else echo "RALPH: BLOCKED no key"; fi)");
   Child& runner = start_run();
   await_event("agent_started", 2);
+  EXPECT_TRUE(exits(ralph({"retry", "a", "--dry-run"}), 0, {"would"}));
   EXPECT_TRUE(exits(ralph({"status"}), 0, {"Waiting for you"}));
   EXPECT_TRUE(exits(ralph({"retry", "a"}), 0));
   await_event("task_requeued");
@@ -121,6 +122,14 @@ TEST_F(Commands, ARunThatIsStoppingCannotBePaused) {
   mark("go");
   EXPECT_TRUE(exits(runner.finish(), 3));
   EXPECT_EQ(events("steered").size(), 1U);
+}
+
+TEST_F(Commands, TheReportAdvisesOnlyWhatFitsTheRun) {
+  backlog({"a", "b"});
+  agent();
+  EXPECT_THAT(run({"--task", "a", "--check", "false", "--max-retries", "0"}).text(), Not(HasSubstr("could not start")));
+  EXPECT_THAT(run({"--branch-per-task"}).text(),
+              testing::AllOf(HasSubstr("--branches="), Not(HasSubstr("ralph undo"))));
 }
 
 TEST_F(Commands, UndoRevertsATaskAndReopensIt) {

@@ -128,6 +128,13 @@ TEST_F(Conflict, MarkersLeftBehindMeanTheTaskIsRedone) {
   expect_resolved();
 }
 
+TEST_F(Conflict, ADryRunOfMergeOnlyListsThem) {
+  conflicting_agent("claim");
+  EXPECT_TRUE(exits(run({"--parallel", "--max-retries", "0"}), 1));
+  EXPECT_TRUE(exits(start({"merge", "--dry-run"}, Child::Streams::terminal).finish(), 0, {"ralph/conflict/b"}));
+  expect_kept();
+}
+
 TEST_F(Conflict, ATerminalRunEndsWithTheMenu) {
   conflicting_agent("claim");
   Child& runner = start_run({"--parallel", "--max-retries", "0"}, Child::Streams::terminal);

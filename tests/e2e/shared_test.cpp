@@ -62,6 +62,15 @@ TEST_F(Shared, UnpushedCommitsStayUnpublished) {
   EXPECT_TRUE(is_tidy());
 }
 
+TEST_F(Shared, TheRemoteMayBeARelativePathAndAnUndoHasToBePushed) {
+  publish({"a"});
+  git("remote set-url origin ../remote.git");
+  agent();
+  EXPECT_TRUE(exits(run({"--shared"}), 0));
+  EXPECT_THAT(landed_on_remote(), ElementsAre("a"));
+  EXPECT_TRUE(exits(ralph({"undo", "a"}), 0, {"git push"}));
+}
+
 TEST_F(Shared, WorkIsCheckedAgainWhenTheRemoteHasMoved) {
   publish({"a"});
   agent();

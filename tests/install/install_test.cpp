@@ -115,6 +115,7 @@ TEST_P(Completion, PluginsFilesAndBranches) {
   write("zoo/keeper", "");
   git("branch release/old");
   EXPECT_THAT(completed("--engine gem"), ElementsAre("--engine", "gemini"));
+  EXPECT_THAT(completed("--fallback codex,gem"), ElementsAre("--fallback", "codex,gemini"));
   EXPECT_THAT(completed("--engine=gem"), ElementsAre("--engine=gemini"));
   EXPECT_THAT(completed("--gem"), ElementsAre("--gemini"));
   EXPECT_THAT(completed("tasks -s mark"), ElementsAre("tasks", "-s", "markdown"));

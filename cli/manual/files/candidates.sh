@@ -30,7 +30,7 @@ expand() {
     '<files>' | '<folders>' | '<programs>') echo "$line" | tr -d '>' | tr '<' '\t' ;;
     '<commands>') table commands ;;
     '<kinds>') table kinds ;;
-    '<engines>') plugin_names engine ;;
+    '<engines>') plugin_names engine | while IFS= read -r name; do printf '%s\n' "$listed$name"; done ;;
     '<engine-flags>') plugin_names engine | sed -n "/^command$tab/!s/^\\(.*\\)$tab.*/--\\1${tab}Use the engine \\1/p" ;;
     '<sources>') plugin_names source ;;
     '<tasks>') task_ids "$@" ;;
@@ -68,6 +68,10 @@ while word=$1 && shift && [ $((left -= 1)) -gt 0 ]; do
     ;;
   esac
 done
+
+# In a list such as "codex,ge", what stands before the name that is being typed.
+listed=${word#--*=}
+listed=${listed%"${listed##*,}"}
 
 case $passed_on/$option/$word in
 yes/*) echo '<files>' ;;
