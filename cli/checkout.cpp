@@ -36,8 +36,7 @@ void require_usable(const Repository& repository) {
   if (repository.current_branch().starts_with("ralph/attempt/")) {
     fail(
         "this checkout is on {}, where a run left it. Unless that run is still going, or a new one recovers it, look "
-        "over "
-        "`git status` and then `git switch` to your branch.",
+        "over `git status` and then `git switch` to your branch.",
         repository.current_branch());
   }
   if (repository.tip_of("ralph")) {
@@ -92,7 +91,7 @@ void switch_to(App& app, const std::string& branch) {
 std::optional<fs::path> feature_folder(App& app) {
   const std::string branch = feature_branch(app);
   const fs::path& root = app.repository().root();
-  if (branch.empty() || app.config().flag("no_worktree")) {
+  if (branch.empty() || (app.config().flag("no_worktree") && !app.repository().checkout_of(branch))) {
     return std::nullopt;
   }
   const fs::path main_checkout = app.repository().common_dir().parent_path();

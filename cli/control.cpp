@@ -107,4 +107,11 @@ void send_order(const Store& store, const Order& order) {
   fail("ralph is not running in this checkout");
 }
 
+void require_heeded(const Order& order, const RunState& state) {
+  const bool stops = order.kind == Order::Kind::stop || order.kind == Order::Kind::interrupt;
+  if (state.steering() == "stopping" && !stops) {
+    fail("the run is stopping, and will start no further task. Start another when it has ended.");
+  }
+}
+
 }  // namespace ralph

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <thread>
 
+#include "journal/run_state.hpp"
 #include "journal/store.hpp"
 #include "run/loop.hpp"
 
@@ -34,5 +35,8 @@ private:
 
 // Throws if no runner is there.
 void send_order(const Store& store, const Order& order);
+
+// Throws if the run would take no notice of the order.
+void require_heeded(const Order& order, const RunState& state);
 
 }  // namespace ralph

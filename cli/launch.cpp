@@ -52,6 +52,9 @@ RunEnded nothing_open(App& app, const Ledger& ledger) {
     print_raw(to_json({epoch_seconds(), ended}) + "\n");
   } else {
     print_line(fmt::format("Nothing to do: {}.", reason));
+    if (app.config().has("feature")) {
+      print_line("That is the feature's own copy. For a new backlog, give the feature a new name.");
+    }
     const bool was_found = !ledger.file().empty() && !app.config().has("prd") && !app.config().has("task");
     if (const Strings others = was_found ? other_open_backlogs(app, ledger) : Strings(); !others.empty()) {
       print_line(fmt::format("There are open tasks in {}; name such a file with --prd if it is the one you mean.",
@@ -90,7 +93,8 @@ RunStarted first_event(App& app, const Preparation& prepared, const fs::path& fo
           .checks = common_checks(prepared, ledger.plan()->backlog(), app.repository().root()),
           .held = held,
           .only = chosen_tasks(app, ledger, *ledger.plan()),
-          .upstream = upstream ? upstream->name() : ""};
+          .upstream = upstream ? upstream->name() : "",
+          .passed_over = {prepared.options.passed_over.begin(), prepared.options.passed_over.end()}};
 }
 
 RunEnded run_loop(App& app, Preparation& prepared, const fs::path& origin, const std::vector<TaskHeld>& held,

@@ -1,3 +1,4 @@
 #include "cli/commands/commands.hpp"
+#include "cli/options/old_spellings.hpp"
 
-int main(int argc, char** argv) { return ralph::run_program({argv + 1, argv + argc}); }
+int main(int argc, char** argv) { return ralph::run_program(ralph::arguments_of({argv, argv + argc})); }

@@ -10,6 +10,7 @@
 #include "policies/memory.hpp"
 #include "policies/packing.hpp"
 #include "policies/review.hpp"
+#include "policies/skipped_tests.hpp"
 #include "policies/worktree_setup.hpp"
 #include "run/task_run.hpp"
 #include "system/text.hpp"
@@ -111,6 +112,9 @@ Policies make_policies(App& app) {
   policies.push_back(std::make_unique<CommitGuards>(config.list("protect"), config.list("allow_commit")));
   policies.push_back(
       std::make_unique<Review>(config.flag("review") ? Review::Scope::all_work : Review::Scope::doubtful_work));
+  if (skipped_checks(config).tests) {
+    policies.push_back(std::make_unique<SkippedTests>());
+  }
   if (!config.has("check") && !config.has("checks")) {
     policies.push_back(std::make_unique<CheckDetection>(skipped_checks(config)));
   }

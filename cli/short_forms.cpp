@@ -1,5 +1,6 @@
 #include "cli/short_forms.hpp"
 
+#include <algorithm>
 #include <ralph/words.hpp>
 
 #include "cli/commands/commands.hpp"
@@ -11,6 +12,16 @@ namespace ralph {
 namespace {
 
 bool is_iterations(const std::string& word) { return word == "auto" || parse_count(word); }
+
+// `auto` is also how one gets to the word after it, so it gives way to the option.
+void take_word_as(Config& config, std::string option, const std::string& word) {
+  if (config.layer_of(option) != Config::Layer::command_line) {
+    config.set(option, word);
+  } else if (const std::string given = config.text(option); word != given && word != "auto") {
+    std::ranges::replace(option, '_', '-');
+    fail("`{}` contradicts --{} {}. Leave one of them out.", one_line(word, 60), option, one_line(given, 60));
+  }
+}
 
 void take_agent_command(App& app, const std::string& line) {
   const Strings argv = split_words(line);
@@ -58,7 +69,7 @@ void take_short_forms(App& app) {
   }
   for (const char* option : {"max_iterations", "feature"}) {
     if (!words.empty() && (option == std::string_view("feature") || is_iterations(words[0]))) {
-      app.config().set(option, words[0]);
+      take_word_as(app.config(), option, words[0]);
       words = words.subspan(1);
     } else {
       break;

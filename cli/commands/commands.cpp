@@ -8,6 +8,7 @@
 
 #include "cli/options/old_spellings.hpp"
 #include "cli/views/terminal.hpp"
+#include "system/environment.hpp"
 #include "system/text.hpp"
 
 namespace ralph {
@@ -67,6 +68,10 @@ int dispatch(const Strings& arguments) {
                : line.words.empty()   ? std::string_view()
                                       : line.words[0]);
     return 0;
+  }
+  if (!fs::is_directory(library_folder())) {
+    fail("{} is missing. The program does not work as a copy on its own: link to it, or install it whole.",
+         library_folder().string());
   }
   App app(line);
   take_engine_flags(command, line.unknown_flags, app);

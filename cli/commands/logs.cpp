@@ -25,7 +25,7 @@ public:
       const Step& step = task.steps[m_step];
       const bool may_grow = is_live && task.running && m_step + 1 == task.steps.size();
       if (!m_offset) {
-        print_line("\n== " + heading_of(step), Tone::strong);
+        print_line("\n== " + heading_of(step, task, is_live), Tone::strong);
         m_offset = 0;
       }
       print_log(m_run_folder / step.log, may_grow && step.ended == 0);
@@ -84,7 +84,8 @@ void print_events(App& app, Follower& run) {
 void follow_task(Follower& run, const TaskRecord& task) {
   TaskPrinter printer(run.run_folder(), task);
   printer.print_news(task, true);
-  while (run.is_live() && (task.running || (task.started == 0 && task.is_open())) && pause_between_looks()) {
+  while (run.is_live() && (task.running || (task.is_open() && (task.started == 0 || task.requeued)))
+         && pause_between_looks()) {
     run.refresh();
     printer.print_news(task, run.is_live());
   }
@@ -96,7 +97,7 @@ void print_latest_work(const Follower& latest, const std::string& id) {
   const auto print_if_in = [&](const fs::path& folder, const RunState& state) {
     const TaskRecord* task = state.find(id);
     if (task != nullptr && !task->steps.empty()) {
-      TaskPrinter(folder, *task).print_news(*task, false);
+      TaskPrinter(folder, *task).print_news(*task, folder == latest.run_folder() && latest.is_live());
     }
     return task != nullptr && !task->steps.empty();
   };
@@ -115,7 +116,7 @@ void print_latest_work(const Follower& latest, const std::string& id) {
     }
   }
   std::erase(known, "");
-  fail("no run has worked on a task `{}`.{}", one_line(id), suggestion(id, known));
+  fail("no run that is kept has worked on a task `{}`.{}", one_line(id), suggestion(id, known));
 }
 
 }  // namespace

@@ -120,6 +120,7 @@ std::variant<Strings, int> settle_conflicts(App& app, const std::vector<TaskHeld
       ready.push_back(task.task);
     } else if (deletes) {
       release_branch(app.repository(), task.branch);
+      Journal(app.store().latest_run().value(), {}).record(WorkDiscarded{task.task});
       print_line("Deleted " + task.branch);
     }
   }

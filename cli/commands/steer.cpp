@@ -10,7 +10,12 @@ namespace ralph {
 namespace {
 
 int steer(App& app, const Order& order, std::string_view confirmation) {
-  send_order(store_to_watch(app.store()), order);
+  Follower run(app.store());
+  run.refresh();
+  if (run.is_live()) {
+    require_heeded(order, run.state());
+  }
+  send_order(run.store(), order);
   print_line(confirmation);
   return 0;
 }

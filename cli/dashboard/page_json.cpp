@@ -70,23 +70,21 @@ Value full_row_value(const Follower& run, const TaskRecord& task) {
     row["slot"] = task.slot;
     row["time"] = duration_text(std::floor(seconds_of(task, run.time())));
     row["activity"] = activity_value(activity_of(task, run.state()));
-  } else if (task.held && !task.running && task.state != TaskState::done) {
-    row["held"] = {{"reason", one_line(task.held->reason, k_longest_reason)}, {"advice", advice_on(*task.held)}};
+  } else if (const TaskHeld* held = hold_of(task, run.is_live())) {
+    row["held"] = {{"reason", one_line(held->reason, k_longest_reason)}, {"advice", advice_on(*held)}};
   }
   return row;
 }
 
 Value progress_value(const Follower& run) {
-  const Progress progress = progress_of(run.state());
+  const Progress progress = progress_of(run.state(), run.is_live());
   Value value{{"done", progress.done},
               {"total", progress.total},
               {"running", run.is_live() ? progress.running : 0},
               {"queued", progress.queued},
               {"needsPerson", progress.needs_person}};
-  if (progress.ends && run.is_live()) {
-    value["eta"] = {
-        {"at", *progress.ends},
-        {"left", *progress.ends < run.time() + 1 ? "soon" : duration_text(std::round(*progress.ends - run.time()))}};
+  if (progress.ends) {
+    value["eta"] = {{"at", *progress.ends}, {"left", time_left(*progress.ends, run.time())}};
   }
   return value;
 }
@@ -124,7 +122,7 @@ Value span_value(const Span& span) {
 
 Value timeline_value(const Follower& run, double seconds) {
   const double from = std::max(run.state().started(), seconds > 0 ? run.time() - seconds : 0);
-  return array_of(timeline_of(run.state(), from, run.time()),
+  return array_of(timeline_of(run.state(), from, run.time(), run.is_live()),
                   [](const std::vector<Span>& lane) { return array_of(lane, span_value); });
 }
 
@@ -160,20 +158,12 @@ Value feed_value(const FeedEntry& entry) {
 }
 
 Value step_value(const Follower& run, const TaskRecord& task, const Step& step) {
-  const bool is_running = step.ended == 0 && task.running && run.is_live();
-  const TaskStatus status =
-      is_running         ? status_of(task, run.state(), true)
-      : step.ended == 0  ? TaskStatus{word_for(Hold::interrupted), "‖", Tone::warning}
-      : has_failed(step) ? TaskStatus{step.result, "✗", Tone::bad}
-      : step.result == word_for(CheckResult::passed) || step.result == word_for(Outcome::Kind::finished)
-          ? TaskStatus{step.result, "✓", Tone::good}
-          : TaskStatus{step.result, "!", Tone::warning};
   const double ended = step.ended > 0 ? step.ended : task.running ? run.time() : task.ended;
   return {{"isCheck", step.is_check},
           {"name", one_line(step.name)},
           {"what", one_line(step.what)},
           {"attempt", step.attempt},
-          {"status", status_value(status)},
+          {"status", status_value(status_of(step, task, run.is_live()))},
           {"failure", one_line(step.failure, k_longest_reason)},
           {"time", duration_text(std::max(ended - step.started, 0.0))},
           {"cost", step.priced_usd > 0 ? cost_text({.priced_usd = step.priced_usd}) : ""}};

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cli/views/progress.hpp"
+
 namespace ralph::dashboard {
 namespace {
 
@@ -26,14 +28,12 @@ void merge_short_spans(std::vector<Span>& lane, double shortest) {
 
 }  // namespace
 
-bool has_failed(const Step& step) { return !step.failure.empty() || step.result == word_for(CheckResult::failed); }
-
-std::vector<std::vector<Span>> timeline_of(const RunState& state, double from, double to) {
+std::vector<std::vector<Span>> timeline_of(const RunState& state, double from, double to, bool is_live) {
   std::vector<std::vector<Span>> lanes(1);
   for (const TaskRecord& task : state.tasks()) {
     for (size_t index = 0; index < task.steps.size(); ++index) {
       const Step& step = task.steps[index];
-      const double ended = step.ended == 0 && !task.running ? task.ended : step.ended;
+      const double ended = step.ended > 0 ? step.ended : !task.running ? task.ended : is_live ? 0 : to;
       if (ended == 0 || ended >= from) {
         const size_t lane = std::clamp(step.slot, 1, k_most_lanes) - 1;
         lanes.resize(std::max(lanes.size(), lane + 1));

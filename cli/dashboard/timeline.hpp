@@ -14,10 +14,7 @@ struct Span {
   size_t step = 0;
 };
 
-// Whether the step failed, or its attempt did right after it.
-bool has_failed(const Step& step);
-
 // For each slot, what it did between the two times. However long the run, the spans are few enough to draw.
-std::vector<std::vector<Span>> timeline_of(const RunState& state, double from, double to);
+std::vector<std::vector<Span>> timeline_of(const RunState& state, double from, double to, bool is_live);
 
 }  // namespace ralph::dashboard

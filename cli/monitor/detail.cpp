@@ -14,8 +14,8 @@ constexpr Seconds k_between_diffs(2);
 
 void add_rows(Rows& rows, Rows more) { std::ranges::move(more, std::back_inserter(rows)); }
 
-Rows rows_of_step(const Step& step, std::string_view log, size_t columns) {
-  Rows rows = wrapped(heading_of(step), columns, Tone::strong);
+Rows rows_of_step(const Step& step, const std::string& heading, std::string_view log, size_t columns) {
+  Rows rows = wrapped(heading, columns, Tone::strong);
   for (const std::string_view line : split(log, '\n')) {
     const Tone tone = step.is_check                 ? Tone::plain
                       : line.starts_with("> ")      ? Tone::cyan
@@ -79,7 +79,7 @@ Rows Detail::log_rows(const TaskRecord& task, size_t columns) const {
   for (auto step = task.steps.rbegin(); step != task.steps.rend() && room > 0; ++step) {
     if (step->is_check == (m_tab == Tab::checks)) {
       const std::string log = read_tail(m_run.run_folder() / step->log, room + 1);
-      Rows earlier = rows_of_step(*step, tail_of(log, room), columns);
+      Rows earlier = rows_of_step(*step, heading_of(*step, task, m_run.is_live()), tail_of(log, room), columns);
       room -= std::min(room, log.size());
       if (room == 0) {
         earlier.insert(earlier.begin() + 1, {{"… `ralph logs TASK` has all of it.", Tone::faint}});

@@ -45,13 +45,13 @@ Span badge_of(const Follower& run) {
     return verdict.word == "running" ? Span{"● LIVE", Tone::good} : Span{"● LIVE, " + verdict.word, Tone::warning};
   }
   const bool is_watching = run.store().runner() == run.state().run().pid;
-  return {fmt::format("■ {} {}{}", run.state().ended() ? "ENDED" : "KILLED", local_time(run.time(), "%a %H:%M"),
+  return {fmt::format("■ {} {}{}", verdict.word == "crashed" ? "KILLED" : "ENDED", local_time(run.time(), "%a %H:%M"),
                       is_watching ? ", watching for more" : ""),
           verdict.tone};
 }
 
-// What there is to know of a task besides its logs.
-Rows summary_of(const TaskRecord& task, const Follower& run, size_t columns) {
+// What there is to know of a task besides its logs. Where room is short, the reason gives way to the advice.
+Rows summary_of(const TaskRecord& task, const Follower& run, Size room) {
   const TaskStatus status = status_of(task, run.state(), run.is_live());
   Strings facts{task.attempt > 0 ? fmt::format("attempt {}", task.attempt) : "",
                 task.started > 0 ? clock_text(seconds_of(task, run.time())) : "",
@@ -64,8 +64,11 @@ Rows summary_of(const TaskRecord& task, const Follower& run, size_t columns) {
   Rows rows{{{one_line(task.id, 60) + " ", Tone::faint}, {one_line(task.title), Tone::strong}},
             {{std::string(status.word) + "  ", status.tone}, {join(facts, " · "), Tone::faint}}};
   if (task.held && status.needs_person) {
-    stack(rows, wrapped(one_line(task.held->reason, 2 * columns), columns, Tone::bad));
-    stack(rows, wrapped(next_step(*task.held), columns, Tone::cyan));
+    const Rows advice = wrapped(next_step(*task.held), room.columns, Tone::cyan);
+    Rows reason = wrapped(one_line(task.held->reason, 2 * room.columns), room.columns, Tone::bad);
+    reason.resize(std::min(reason.size(), room.rows - std::min(room.rows, rows.size() + advice.size())));
+    stack(rows, reason);
+    stack(rows, advice);
   }
   return rows;
 }
@@ -101,7 +104,7 @@ Rows Monitor::header(size_t columns) const {
     return wrapped("There has been no run here yet. One that starts will show here.", columns);
   }
   const RunStarted& run = state.run();
-  const Glance glance(state);
+  const Glance glance(state, m_run.is_live());
   Rows rows{fit({badge_of(m_run),
                  {"  " + one_line(fmt::format("{} with {}", subject_of(run), run.engine))},
                  {"  " + one_line(run.folder), Tone::faint}},
@@ -130,8 +133,9 @@ Rows Monitor::detail_pane(Size size) {
   if (task == nullptr) {
     return pane(tabs, "", {}, size);
   }
-  Rows content = summary_of(*task, m_run, size.columns);
-  content.resize(std::min(content.size() + (size.rows > 14 ? 1 : 0), inside(size) / 2 + 1));
+  const Size room{size.columns, inside(size) / 2 + 1};
+  Rows content = summary_of(*task, m_run, room);
+  content.resize(std::min(content.size() + (size.rows > 14 ? 1 : 0), room.rows));
   const size_t height = inside(size) - std::min(inside(size), content.size());
   m_page = std::max<ptrdiff_t>(static_cast<ptrdiff_t>(height) - 1, 1);
   stack(content, m_detail.rows(*task, {size.columns, height}));

@@ -114,6 +114,7 @@ void Monitor::steer(const std::string& key) {
 
 void Monitor::send(const Order& order, std::string confirmation) {
   try {
+    require_heeded(order, m_run.state());
     send_order(m_run.store(), order);
     m_message = std::move(confirmation);
   } catch (const Error& error) {

@@ -1,5 +1,6 @@
 #include "cli/options/old_spellings.hpp"
 
+#include <filesystem>
 #include <map>
 
 namespace ralph {
@@ -12,6 +13,16 @@ std::optional<std::string> equivalent_of(std::string_view typed) {
       {"--reset", "To start a feature afresh, give it another name; `ralph undo TASK` reopens one task."}};
   const auto found = k_equivalents.find(typed.substr(typed.starts_with('/') ? 1 : 0));
   return found == k_equivalents.end() ? std::nullopt : std::optional(" " + std::string(found->second));
+}
+
+std::vector<std::string> arguments_of(std::span<char* const> argv) {
+  static const std::map<std::string, std::string> k_scripts{
+      {"overview", "status"}, {"ralph-monitor", "monitor"}, {"ralphing_z_ai", "--zclaude"}};
+  std::vector<std::string> arguments(argv.begin() + 1, argv.end());
+  if (const auto script = k_scripts.find(std::filesystem::path(argv[0]).stem()); script != k_scripts.end()) {
+    arguments.insert(arguments.begin(), script->second);
+  }
+  return arguments;
 }
 
 }  // namespace ralph

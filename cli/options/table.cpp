@@ -51,7 +51,7 @@ const std::vector<OptionGroup> k_groups{
   {"Checks", {
     {"check", list, "CMD", "A command that must pass; repeatable (default: detected)", "run doctor", command_line},
     {"checks", map, "", "Commands that must pass, by name", "", file},
-    {"no-tests", flag, "", "Leave out the checks with \"test\" in their name"},
+    {"no-tests", flag, "", "Leave out the checks with \"test\" in their name, and ask for no tests"},
     {"no-lint", flag, "", "Leave out the checks with \"lint\" in their name"},
     {"fast", flag, "", "Both of these"},
     {"review", flag, "", "Have a fresh agent judge each task's work before it lands"},

@@ -1,5 +1,6 @@
 #include "cli/views/event_text.hpp"
 
+#include "cli/views/progress.hpp"
 #include "system/clock.hpp"
 #include "system/text.hpp"
 
@@ -85,6 +86,14 @@ public:
     return {{about(event.task, fmt::format("undone: {} was reverted", event.commit.substr(0, 7))), Tone::warning}};
   }
 
+  Text operator()(const WorkDiscarded& event) const {
+    return {{about(event.task, "its work was deleted"), Tone::warning}};
+  }
+
+  Text operator()(const RecoveryStarted& /*event*/) const {
+    return {{"The run had not ended cleanly, and its work was recovered.", Tone::warning}};
+  }
+
   Text operator()(const WaitStarted& event) const {
     const double wait = event.until - m_time;
     const std::string until = fmt::format(
@@ -129,10 +138,9 @@ std::string subject_of(const RunStarted& run) {
   return fmt::format("{} on {}", run.task_file.empty() ? run.source : run.task_file, target_of(run));
 }
 
-std::string heading_of(const Step& step) {
+std::string heading_of(const Step& step, const TaskRecord& task, bool is_live) {
   return fmt::format("{} attempt {}, {}: {} ({})", local_time(step.started, "%H:%M:%S"), step.attempt,
-                     step.is_check ? "check" : step.name, one_line(step.what),
-                     step.result.empty() ? "running" : step.result);
+                     step.is_check ? "check" : step.name, one_line(step.what), status_of(step, task, is_live).word);
 }
 
 std::string cost_text(const Totals& totals) {

@@ -15,7 +15,7 @@ struct EventText {
 std::optional<EventText> describe(const Event& event, const RunState& state);
 
 // When a step began, what it ran, and how that ended.
-std::string heading_of(const Step& step);
+std::string heading_of(const Step& step, const TaskRecord& task, bool is_live);
 
 // "$0.42", or "unknown".
 std::string cost_text(const Totals& totals);

@@ -68,9 +68,7 @@ Row facts_of(const Glance& glance, double now, bool is_live) {
     facts.push_back({cost_text(glance.totals)});
   }
   if (is_live && progress.ends) {
-    const double held_up = glance.wait && glance.wait->fallback.empty() ? glance.wait->until - now : 0;
-    const double left = std::max(*progress.ends - now, 0.0) + std::max(held_up, 0.0);
-    facts.push_back({"ETA " + (left < 1 ? "soon" : duration_text(std::round(left)))});
+    facts.push_back({"ETA " + time_left(*progress.ends, now)});
   }
   facts.push_back({clock_text(now - glance.started) + (is_live ? " so far" : " in all"), Tone::faint});
   return facts;
@@ -78,9 +76,9 @@ Row facts_of(const Glance& glance, double now, bool is_live) {
 
 }  // namespace
 
-Glance::Glance(const RunState& state)
+Glance::Glance(const RunState& state, bool is_live)
     : slots(state.run().slots),
-      progress(progress_of(state)),
+      progress(progress_of(state, is_live)),
       totals(state.totals()),
       started(state.started()),
       steering(state.steering()),

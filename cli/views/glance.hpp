@@ -20,7 +20,7 @@ struct BusySlot {
 
 // A copy of the little that these rows need, so that another thread can draw them.
 struct Glance {
-  explicit Glance(const RunState& state = {});
+  explicit Glance(const RunState& state = {}, bool is_live = true);
 
   std::vector<BusySlot> busy;
   size_t slots;

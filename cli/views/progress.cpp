@@ -1,11 +1,15 @@
 #include "cli/views/progress.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "system/clock.hpp"
 #include "system/text.hpp"
 
 namespace ralph {
 namespace {
+
+constexpr TaskStatus k_running{"running", "●", Tone::cyan};
 
 TaskStatus status_of_held(Hold hold) {
   return hold == Hold::interrupted ? TaskStatus{word_for(hold), "‖", Tone::warning}
@@ -23,12 +27,14 @@ size_t open_tasks_in_scope(const RunState& state) {
 // Deals the queue out to the slots, as if every task took as long as those that have landed did on average.
 double expected_end(const RunState& state, size_t queued) {
   const double usual = state.seconds_to_land() / static_cast<double>(state.landed());
+  const std::optional<WaitStarted> wait = wait_at(state, state.last_event());
+  const double goes_on = wait && wait->fallback.empty() ? wait->until : state.last_event();
   std::vector<double> free_at;
   for (const TaskRecord* task : state.running()) {
-    free_at.push_back(std::max(task->started + usual, state.last_event()));
+    free_at.push_back(goes_on + std::max(usual - state.seconds_worked(*task), 0.0));
   }
   const size_t slots = std::max<size_t>({free_at.size(), static_cast<size_t>(std::clamp(state.run().slots, 1, 1024))});
-  free_at.resize(slots, state.last_event());
+  free_at.resize(slots, goes_on);
   std::ranges::sort(free_at);
   if (queued == 0) {
     return free_at.back();
@@ -41,7 +47,7 @@ double expected_end(const RunState& state, size_t queued) {
 
 TaskStatus status_of(const TaskRecord& task, const RunState& state, bool is_live) {
   if (task.running) {
-    return is_live ? TaskStatus{"running", "●", Tone::cyan} : status_of_held(Hold::interrupted);
+    return is_live ? k_running : status_of_held(Hold::interrupted);
   }
   if (task.landed && !task.is_open()) {
     return task.landed->checked ? TaskStatus{"landed", "✓", Tone::good} : TaskStatus{"unchecked", "✓", Tone::warning};
@@ -49,14 +55,32 @@ TaskStatus status_of(const TaskRecord& task, const RunState& state, bool is_live
   if (task.undone) {
     return {"undone", "↺", Tone::warning};
   }
-  if (task.held && (task.is_open() || task.started > 0) && task.state != TaskState::done
-      && !(task.requeued && is_live)) {
-    return status_of_held(task.held->hold);
+  if (const TaskHeld* held = hold_of(task, is_live)) {
+    return status_of_held(held->hold);
   }
   if (!task.is_open()) {
     return {word_for(task.state), task.state == TaskState::done ? "✓" : "-", Tone::faint};
   }
   return awaited_by(task, state).empty() ? TaskStatus{"queued", "○"} : TaskStatus{"behind", "·", Tone::faint};
+}
+
+const TaskHeld* hold_of(const TaskRecord& task, bool is_live) {
+  const bool stands = task.held && !task.running && !(task.requeued && is_live) && task.state != TaskState::done;
+  return stands && (task.is_open() || task.started > 0) ? &*task.held : nullptr;
+}
+
+bool has_failed(const Step& step) { return !step.failure.empty() || step.result == word_for(CheckResult::failed); }
+
+TaskStatus status_of(const Step& step, const TaskRecord& task, bool is_live) {
+  if (step.ended == 0) {
+    return task.running && is_live ? k_running : status_of_held(Hold::interrupted);
+  }
+  const bool has_finished = step.result == word_for(Outcome::Kind::finished);
+  if (has_failed(step)) {
+    return {has_finished ? word_for(Outcome::Kind::failed) : std::string_view(step.result), "✗", Tone::bad};
+  }
+  return has_finished || step.result == word_for(CheckResult::passed) ? TaskStatus{step.result, "✓", Tone::good}
+                                                                      : TaskStatus{step.result, "!", Tone::warning};
 }
 
 Strings awaited_by(const TaskRecord& task, const RunState& state) {
@@ -92,19 +116,23 @@ std::string next_step(const TaskHeld& task) {
   return work + "The next run continues it.";
 }
 
-Progress progress_of(const RunState& state) {
+Progress progress_of(const RunState& state, bool is_live) {
   Progress progress{state.done(), state.done() + state.open(), state.running().size()};
-  size_t taken = progress.running;
+  size_t taken = progress.running + state.stranded();
   for (const TaskRecord* task : state.put_down()) {
-    taken += task->is_open() && !task->requeued ? 1 : 0;
-    progress.needs_person += status_of(*task, state, true).needs_person ? 1 : 0;
+    taken += task->is_open() && state.is_in_scope(*task) && hold_of(*task, is_live) != nullptr ? 1 : 0;
+    progress.needs_person += status_of(*task, state, is_live).needs_person ? 1 : 0;
   }
   const size_t open = open_tasks_in_scope(state);
-  progress.queued = open - std::min(open, taken);
-  if (state.landed() > 0 && state.steering() == "running" && progress.running + progress.queued > 0) {
+  progress.queued = is_live ? open - std::min(open, taken) : 0;
+  if (is_live && state.landed() > 0 && state.steering() == "running" && progress.running + progress.queued > 0) {
     progress.ends = expected_end(state, progress.queued);
   }
   return progress;
+}
+
+std::string time_left(double ends, double now) {
+  return ends < now + 1 ? "soon" : duration_text(std::round(ends - now));
 }
 
 std::optional<WaitStarted> wait_at(const RunState& state, double now) {

@@ -123,12 +123,14 @@ std::string what_next(const RunState& state, bool is_live) {
     return state.steering() == "paused" ? "`ralph resume` goes on." : "watch it with `ralph monitor` or `ralph serve`.";
   }
   const auto is_untouched = [&](const TaskRecord& task) {
-    const Strings& only = state.run().only;
-    return task.is_open() && task.started == 0 && !task.held && (only.empty() || contains(only, task.id));
+    return task.is_open() && task.started == 0 && !task.held && state.is_in_scope(task);
   };
   const size_t untouched = std::ranges::count_if(state.tasks(), is_untouched);
   if (state.ended() && state.ended()->ending == Ending::incomplete && state.ended()->reason.empty() && untouched > 0) {
     return fmt::format("{} could not start; `ralph tasks` shows what each waits for.", count_of(untouched, "task"));
+  }
+  if (state.open() > 0 && !state.run().only.empty() && state.ended() && state.ended()->ending == Ending::finished) {
+    return "that was a part of the backlog. A run without --task does the rest.";
   }
   if (state.open() > 0) {
     const bool needs_attention = state.ended() && state.ended()->exit_status == 1;
@@ -144,7 +146,10 @@ std::string what_next(const RunState& state, bool is_live) {
   return is_one_branch
              ? fmt::format("look over the work with `git log --stat -{} {}`. `ralph undo TASK` takes one back.",
                            state.landed(), shell_quoted({target_of(state.run())}))
-             : fmt::format("look over the work with `git log --stat -{} --branches='ralph/*'`.", state.landed());
+             : fmt::format(
+                 "look over the work with `git log --stat -{} --branches='ralph/*'`. Each task has a branch of its "
+                 "own.",
+                 state.landed());
 }
 
 }  // namespace

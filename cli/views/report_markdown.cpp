@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cli/views/report.hpp"
 #include "system/text.hpp"
 
@@ -16,6 +18,9 @@ std::string without_markup(std::string_view text) {
 std::string inline_text(std::string_view text) {
   const std::string line = one_line(text, 2000);
   std::string markdown;
+  if (std::ranges::count(line, '`') % 2 != 0) {
+    return without_markup(line);
+  }
   bool is_code = false;
   for (const std::string_view piece : split(line, '`')) {
     markdown += is_code && !piece.empty() ? fmt::format("`{}`", piece) : without_markup(piece);

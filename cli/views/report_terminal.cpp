@@ -33,7 +33,8 @@ ColumnWidths widths_for(const Report& report) {
 
 void print_entry(const Report::Entry& entry, const ColumnWidths& widths) {
   print("  " + fit(entry.status.word, widths.word + 2), entry.status.tone);
-  print(fmt::format("{}  {}", fit(entry.id, widths.id), fit(entry.title, widths.title)));
+  print(
+      fmt::format("{}  {}", fit(entry.id, std::max(widths.id, columns_of(entry.id))), fit(entry.title, widths.title)));
   print_line("  " + entry.facts, Tone::faint);
   if (!entry.reason.empty()) {
     print_line("      " + entry.reason);

@@ -20,7 +20,9 @@ void RunLog::tell(std::string text, bool is_warning) const {
 }
 
 void RunLog::observe_recovery(const Event& event) const {
-  if (const auto* landed = std::get_if<TaskLanded>(&event.body)) {
+  if (std::holds_alternative<RecoveryStarted>(event.body)) {
+    tell("The last run did not end cleanly. Recovering its work.");
+  } else if (const auto* landed = std::get_if<TaskLanded>(&event.body)) {
     tell(fmt::format("{} had landed as {}.", landed->task, landed->commit.substr(0, 7)));
   } else if (const auto* held = std::get_if<TaskHeld>(&event.body); held != nullptr && !held->branch.empty()) {
     tell(fmt::format("The work on {} is kept on {}.", held->task, held->branch));

@@ -108,7 +108,9 @@ struct RunStarted {
   std::vector<TaskHeld> held{};  // Carried over, so that the latest journal is all that a new run has to read.
   Strings only{};                // The tasks that the run is limited to, if it is.
   std::string upstream{};        // The remote's branch, if the target only mirrors it.
-  RALPH_FIELDS(version, run, pid, folder, source, task_file, target, engine, model, slots, checks, held, only, upstream)
+  Strings passed_over{};         // Tasks that an earlier batch put down, and that it will not try again.
+  RALPH_FIELDS(version, run, pid, folder, source, task_file, target, engine, model, slots, checks, held, only, upstream,
+               passed_over)
 };
 
 // At the start, and whenever the backlog has changed other than by a landing.
@@ -258,6 +260,20 @@ struct TaskUndone {
   RALPH_FIELDS(task, commit)
 };
 
+// A person deleted the work of a task that was put down. This follows the end of the latest run too.
+struct WorkDiscarded {
+  static constexpr std::string_view k_type = "work_discarded";
+  std::string task{};
+  RALPH_FIELDS(task)
+};
+
+// The rest of the journal is written by a later process, so its times are not the run's.
+struct RecoveryStarted {
+  static constexpr std::string_view k_type = "recovery_started";
+  int pid = 0;
+  RALPH_FIELDS(pid)
+};
+
 struct WaitStarted {
   static constexpr std::string_view k_type = "wait_started";
   std::string engine{};
@@ -292,7 +308,7 @@ struct RunEnded {
 using EventBody =
     std::variant<RunStarted, BacklogRead, TaskStarted, AttemptStarted, AgentStarted, AgentSaid, ToolCalled, AgentEnded,
                  WorkSaved, CheckStarted, CheckEnded, AttemptFailed, LandingStarted, TaskLanded, TaskRefined, TaskHeld,
-                 TaskRequeued, TaskUndone, WaitStarted, Steered, Notice, RunEnded>;
+                 TaskRequeued, TaskUndone, WorkDiscarded, RecoveryStarted, WaitStarted, Steered, Notice, RunEnded>;
 
 struct Event {
   double time = 0;  // Seconds since the epoch.

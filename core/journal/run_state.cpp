@@ -1,6 +1,7 @@
 #include "journal/run_state.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "system/text.hpp"
 
@@ -30,7 +31,8 @@ void Totals::add(const AgentEnded& run) {
 
 void RunState::apply(const Event& event) {
   ++m_revision;
-  m_last_event = m_ended ? m_last_event : event.time;
+  m_clock_has_stopped |= m_ended || std::holds_alternative<RecoveryStarted>(event.body);
+  m_last_event = m_clock_has_stopped ? m_last_event : event.time;
   std::visit([&](const auto& body) { on(body); }, event.body);
 }
 
@@ -59,6 +61,49 @@ std::vector<const TaskRecord*> RunState::running() const {
 }
 
 std::vector<const TaskRecord*> RunState::put_down() const { return records(m_put_down); }
+
+bool RunState::is_in_scope(const TaskRecord& task) const { return m_run.only.empty() || contains(m_run.only, task.id); }
+
+size_t RunState::stranded() const {
+  if (!m_stranded) {
+    m_stranded = count_stranded();
+  }
+  return *m_stranded;
+}
+
+size_t RunState::count_stranded() const {
+  std::vector<const TaskRecord*> stuck = put_down();
+  std::erase_if(stuck, [](const TaskRecord* task) { return task->requeued || !task->is_open(); });
+  if (stuck.empty()) {
+    return 0;
+  }
+  std::unordered_map<std::string_view, std::vector<const TaskRecord*>> dependents;
+  for (const TaskRecord& task : m_tasks) {
+    for (const std::string& id : task.depends_on) {
+      dependents[id].push_back(&task);
+    }
+  }
+  std::unordered_set<const TaskRecord*> seen(stuck.begin(), stuck.end());
+  size_t count = 0;
+  for (size_t next = 0; next < stuck.size(); ++next) {
+    for (const TaskRecord* task : dependents[stuck[next]->id]) {
+      if (task->is_open() && !task->running && seen.insert(task).second) {
+        stuck.push_back(task);
+        count += is_in_scope(*task) ? 1 : 0;
+      }
+    }
+  }
+  return count;
+}
+
+double RunState::seconds_waited() const {
+  const bool holds_work_up = m_wait && m_wait->fallback.empty();
+  return m_earlier_waits + (holds_work_up ? std::max(std::min(m_wait->until, m_last_event) - m_wait_started, 0.0) : 0);
+}
+
+double RunState::seconds_worked(const TaskRecord& task) const {
+  return std::max(m_last_event - task.started - (seconds_waited() - task.waited_before), 0.0);
+}
 
 std::vector<TaskHeld> RunState::held() const {
   std::vector<TaskHeld> all;
@@ -91,6 +136,7 @@ void RunState::on(const BacklogRead& event) {
     task.revision = m_revision;
   }
   m_done = m_open = 0;
+  m_stranded.reset();
   for (const TaskSummary& listed : event.tasks) {
     TaskRecord& task = record_of(listed.id);
     task.title = task.running ? task.title : listed.title;
@@ -103,7 +149,10 @@ void RunState::on(const BacklogRead& event) {
   for (const TaskHeld& carried : m_run.held) {
     if (const TaskRecord* task = find(carried.task);
         task != nullptr && task->started == 0 && task->title == carried.title && carried.target == m_run.target) {
-      record_of(carried.task).held = carried;
+      TaskRecord& held = record_of(carried.task);
+      held.held = carried;
+      held.requeued |= is_in_scope(held) && !contains(m_run.passed_over, held.id);
+      m_put_down.insert(m_index.at(held.id));
     }
   }
 }
@@ -118,6 +167,7 @@ void RunState::on(const TaskStarted& event) {
   task.slot = event.slot;
   task.folder = event.folder;
   task.started = m_last_event;
+  task.waited_before = seconds_waited();
   task.ended = 0;
   task.failed_attempts = task.held && task.held->hold == Hold::interrupted ? task.held->attempts : 0;
   task.saved.reset();
@@ -132,7 +182,7 @@ void RunState::on(const AttemptStarted& event) {
 
 void RunState::on(const AgentStarted& event) {
   if (m_wait && m_wait->until <= m_last_event) {
-    m_wait.reset();
+    end_wait();
   }
   if (!event.task.empty()) {
     TaskRecord& task = record_of(event.task);
@@ -225,7 +275,7 @@ TaskRecord& RunState::end_task(const std::string& id) {
 
 void RunState::on(const TaskLanded& event) {
   TaskRecord& task = end_task(event.task);
-  m_seconds_to_land += task.started > 0 ? task.ended - task.started : 0;
+  m_seconds_to_land += task.started > 0 ? seconds_worked(task) : 0;
   m_open -= task.is_open() ? 1 : 0;
   m_done += task.listed && task.state != TaskState::done ? 1 : 0;
   ++m_landed;
@@ -241,9 +291,32 @@ void RunState::on(const TaskRefined& event) { end_task(event.task).held.reset();
 void RunState::on(const TaskHeld& event) {
   TaskRecord& task = end_task(event.task);
   m_put_down.insert(m_index.at(task.id));
+  m_stranded.reset();
   task.held = event;
   task.unsaved_since.clear();
   task.landing.reset();
+}
+
+void RunState::on(const TaskRequeued& event) {
+  record_of(event.task).requeued = true;
+  m_stranded.reset();
+}
+
+void RunState::on(const WorkDiscarded& event) {
+  record_of(event.task).held.reset();
+  m_put_down.erase(m_index.at(event.task));
+  m_stranded.reset();
+}
+
+void RunState::on(const WaitStarted& event) {
+  end_wait();
+  m_wait = event;
+  m_wait_started = m_last_event;
+}
+
+void RunState::end_wait() {
+  m_earlier_waits = seconds_waited();
+  m_wait.reset();
 }
 
 void RunState::on(const TaskUndone& event) {

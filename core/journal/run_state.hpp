@@ -56,6 +56,7 @@ struct TaskRecord {
   std::string folder{};
   double started = 0;  // 0 if this run has not touched it.
   double ended = 0;
+  double waited_before = 0;  // The run's time in waits when it started.
   int attempt = 0;
   int failed_attempts = 0;
   std::vector<Step> steps{};
@@ -96,13 +97,22 @@ public:
   // By slot.
   std::vector<const TaskRecord*> running() const;
 
-  // Those that this run has put down and not taken up again.
+  // Those that this run or an earlier one has put down, and that have not started again.
   std::vector<const TaskRecord*> put_down() const;
+
+  // Whether the run is one of those that may work on it.
+  bool is_in_scope(const TaskRecord& task) const;
+
+  // How many open tasks in scope depend, directly or not, on one that is put down and not requeued.
+  size_t stranded() const;
+
+  // How long the task has been running up to the last event, less the waits for a limit.
+  double seconds_worked(const TaskRecord& task) const;
 
   size_t done() const { return m_done; }
   size_t open() const { return m_open; }
   size_t landed() const { return m_landed; }
-  double seconds_to_land() const { return m_seconds_to_land; }  // Summed over the landed tasks.
+  double seconds_to_land() const { return m_seconds_to_land; }  // `seconds_worked`, summed over the landed tasks.
   const Totals& totals() const { return m_totals; }
   const std::map<std::string, Totals>& totals_by_model() const { return m_by_model; }
 
@@ -128,12 +138,17 @@ private:
   void on(const TaskLanded& event);
   void on(const TaskRefined& event);
   void on(const TaskHeld& event);
-  void on(const TaskRequeued& event) { record_of(event.task).requeued = true; }
+  void on(const TaskRequeued& event);
   void on(const TaskUndone& event);
-  void on(const WaitStarted& event) { m_wait = event; }
+  void on(const WorkDiscarded& event);
+  void on(const RecoveryStarted& /*event*/) {}
+  void on(const WaitStarted& event);
   void on(const Steered& event) { m_steering = event.state; }
   void on(const Notice& /*event*/) {}
   void on(const RunEnded& event) { m_ended = event; }
+  void end_wait();
+  double seconds_waited() const;
+  size_t count_stranded() const;
   void end_step(const std::string& id, std::string_view result);
   TaskRecord& end_task(const std::string& id);
   std::vector<const TaskRecord*> records(const std::set<size_t>& indexes) const;
@@ -144,11 +159,15 @@ private:
   double m_last_event = 0;
   std::optional<RunEnded> m_ended;
   std::string m_steering = "running";
+  bool m_clock_has_stopped = false;
   std::optional<WaitStarted> m_wait;
+  double m_wait_started = 0;
+  double m_earlier_waits = 0;
   std::deque<TaskRecord> m_tasks;
   std::unordered_map<std::string, size_t> m_index;
   std::set<size_t> m_running;
   std::set<size_t> m_put_down;
+  mutable std::optional<size_t> m_stranded;  // Forgotten when it may have changed.
   size_t m_done = 0;
   size_t m_open = 0;
   size_t m_landed = 0;

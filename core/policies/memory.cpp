@@ -40,7 +40,7 @@ std::string Memory::guardrails(const Ledger& ledger) const {
   const fs::path beside = ledger.progress_file().parent_path();
   for (const fs::path& root : {m_root, m_origin}) {
     const fs::path own = is_within(beside, m_root) ? root / beside.lexically_relative(m_root) : beside;
-    for (const fs::path& folder : {own, root, root / k_settings_folder}) {
+    for (const fs::path& folder : {own, root, root / k_settings_folder, root / "tasks"}) {
       if (std::optional<std::string> text = read_file(folder / "guardrails.md")) {
         return std::move(*text);
       }

@@ -1,5 +1,7 @@
 #include "run/recovery.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "run/leftovers.hpp"
@@ -207,7 +209,7 @@ std::vector<TaskHeld> recover(const RunOptions& options, const Repository& repos
   if (!state.ended() || left_work || repository.current_branch().starts_with("ralph/attempt/")) {
     const RunStarted run = state.run();
     Journal journal(*latest, {[&](const Event& event) { state.apply(event); }, observer});
-    journal.note("The last run did not end cleanly. Recovering its work.");
+    journal.record(RecoveryStarted{getpid()});
     const fs::path task_file = run.task_file.empty() ? fs::path() : repository.root() / run.task_file;
     const Ledger ledger(open_source(run), run.source, task_file, repository.root());
     const Ground ground{options, repository, store, journal, ledger, policies, run.target};

@@ -52,7 +52,7 @@ void Workspace::open(const Run& run) {
     return;
   }
   if (is_checkout()) {
-    m_git({"switch", "--quiet", "--no-track", "--force-create", m_branch});
+    m_git({"switch", "--quiet", "--no-track", "--ignore-other-worktrees", "--force-create", m_branch});
     now_holds(repository().resolve("HEAD").value());
     m_opened_at = change_time(repository().git_dir() / "HEAD");
   } else if (adopt()) {
@@ -89,6 +89,7 @@ bool Workspace::adopt() {
 void Workspace::create_worktree() {
   static std::mutex one_at_a_time;  // Git reads its sibling worktrees, and fails on one that is half made.
   fs::remove_all(folder());
+  fs::create_directories(folder());  // Or git may not see that it has an old entry for this folder.
   {
     const std::lock_guard lock(one_at_a_time);
     m_ground.repository.git()({"worktree", "add", "--force", "--force", "--detach", "--no-checkout", folder(), "HEAD"});
@@ -156,8 +157,8 @@ void Workspace::reset_to(const std::string& commit) {
   } else {
     m_bookkeeping.forget();
   }
-  run_despite_permissions(
-      {"checkout", "--quiet", "--force", "--no-track", "--no-recurse-submodules", "-B", m_branch, commit, "--"});
+  run_despite_permissions({"checkout", "--quiet", "--force", "--no-track", "--no-recurse-submodules",
+                           "--ignore-other-worktrees", "-B", m_branch, commit, "--"});
   m_bookkeeping.put_back();
   move_kept_files();
   if (m_may_have_untracked_files) {

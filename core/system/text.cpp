@@ -137,6 +137,9 @@ std::string printable(std::string_view text) {
     const int32_t character = text.empty() ? 0 : take_character(text);
     if (character == k_escape) {
       text.remove_prefix(sequence_length(text));
+    } else if (character == '\r' && !text.empty() && text[0] != '\r'
+               && text[0] != '\n') {  // A progress bar's next state.
+      clean += '\n';
     } else if (!is_control(character)) {
       append_character(clean, character);
     }

@@ -60,6 +60,7 @@ const std::vector<Wording> k_other_wordings = {
       "stream ended",
       "failed to get response",
       "no response was returned",
+      "no messages returned",
       "empty response"}},
 };
 

@@ -1,6 +1,7 @@
 #include "stream_json_parser.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace ralph {
 namespace {
@@ -20,8 +21,8 @@ std::string error_text(Json result) {
     listed.append(listed.empty() ? "" : "; ").append(error.text());
   }
   // Beside any of the others, `result` holds the model's words.
-  for (const std::string_view text :
-       {std::string_view(listed), result["error"].text(), result["error"]["message"].text()}) {
+  const std::array texts{std::string_view(listed), result["error"].text(), result["error"]["message"].text()};
+  for (const std::string_view text : texts) {
     if (!text.empty()) {
       return std::string(text);
     }

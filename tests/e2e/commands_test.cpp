@@ -91,7 +91,7 @@ TEST_F(Commands, RetryRepeatsTheLastRunsOptions) {
   EXPECT_TRUE(exits(run({"--check", "test -e \"$SCRATCH/fixed\"", "--max-retries", "0"}), 1));
   EXPECT_TRUE(exits(ralph({"retry", "b"}), 1));
   mark("fixed");
-  EXPECT_TRUE(exits(ralph({"retry", "b"}), 0));
+  EXPECT_TRUE(exits(ralph({"retry", "b"}), 0, {"without --task"}));
   EXPECT_EQ(landed(), Lines{"b"});
   EXPECT_EQ(branches(), (Lines{"main", "ralph/failed/a"}));
 }
@@ -118,7 +118,8 @@ TEST_F(Commands, ARunThatIsStoppingCannotBePaused) {
   Child& runner = start_run();
   await("started");
   EXPECT_TRUE(exits(ralph({"stop"}), 0));
-  EXPECT_TRUE(exits(ralph({"pause"}), 0));
+  await_event("steered");
+  EXPECT_TRUE(exits(ralph({"pause"}), 1, {"is stopping"}));
   mark("go");
   EXPECT_TRUE(exits(runner.finish(), 3));
   EXPECT_EQ(events("steered").size(), 1U);

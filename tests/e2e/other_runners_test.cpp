@@ -65,6 +65,36 @@ TEST_F(OtherRunners, ALinkInPlaceOfTheScriptKeepsTheOldCommandWorking) {
   EXPECT_TRUE(exists("scripts/ralph/progress.txt"));
 }
 
+TEST_F(OtherRunners, ALinkInPlaceOfAScriptThatOnlyLooksRunsNothing) {
+  commit_file("ralph-loop/prd.json", k_two_stories);
+  write_script(bin / "zclaude", "exit 1");
+  for (const char* script : {"overview.sh", "ralph-monitor.sh", "ralphing_z_ai.sh"}) {
+    fs::create_symlink(RALPH_BUILD_DIR "/bin/ralph", bin / script);
+  }
+  EXPECT_TRUE(exits(try_sh("overview.sh"), 0, {"no run"}));
+  EXPECT_TRUE(exits(try_sh("ralph-monitor.sh ."), 1, {"terminal"}));
+  EXPECT_TRUE(exits(try_sh("ralphing_z_ai.sh --dry-run"), 0, {"the engine zclaude"}));
+  EXPECT_THAT(calls(), testing::IsEmpty());
+  fs::copy_file(RALPH_BUILD_DIR "/bin/ralph", bin / "copy");
+  EXPECT_TRUE(exits(try_sh("copy tasks"), 1, {"as a copy on its own"}));
+}
+
+TEST_F(OtherRunners, AnOptionIsNotOverruledByAShortForm) {
+  backlog({"a", "b"});
+  EXPECT_TRUE(exits(ralph({"5", "-m", "1"}), 1, {"contradicts --max-iterations 1"}));
+  EXPECT_TRUE(exits(ralph({"auto", "kites", "-m", "1"}), 3));
+  EXPECT_EQ(landed("ralph/kites"), Lines{"a"});
+  EXPECT_TRUE(exits(ralph({"auto", "kites", "--no-worktree"}), 0, {"project-ralph-kites"}));
+  EXPECT_TRUE(exits(ralph({"auto", "kites"}), 2, {"a new name"}));
+}
+
+TEST_F(OtherRunners, TheirGuardrailsAndFastModeReachThePrompt) {
+  write("tasks/guardrails.md", "Never fly in a storm\n");
+  backlog({"a"});
+  EXPECT_TRUE(exits(ralph({"--fast", "--dry-run"}), 0, {"Never fly in a storm", "leaves tests out"}));
+  EXPECT_THAT(ralph({"--dry-run"}).text(), Not(HasSubstr("leaves tests out")));
+}
+
 TEST_F(OtherRunners, TheirPromptsAndSetupScriptAreNamedUntilTheyAreDealtWith) {
   write("prd.json", k_two_stories);
   write("prompt.md", "A page about prompts\n");

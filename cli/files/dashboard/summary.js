@@ -9,7 +9,7 @@ const MOST_IDLE_SLOTS = 12;
 /** @param {Overview} run */
 export function drawMasthead(run) {
   const { verdict, progress } = run;
-  const word = verdict.word.replace("_", " ");
+  const word = verdict.word.replace("_", " ").replace("crashed", "killed");
   const state = dotted(run.isLive && "● live", word);
   const tone = run.isLive ? "cyan" : verdict.tone;
   document.title = dotted(run.run && `${progress.done}/${progress.total} ${word}`, run.project, "ralph");

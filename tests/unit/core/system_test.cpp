@@ -22,6 +22,7 @@ TEST(Text, PrintableDropsControlSequencesAndKeepsEveryScript) {
   EXPECT_EQ(printable("a\033[31;1mb\033]0;title\007c\033]8;;x\033\\d\033(Be\r\n\t\xc2\x9b"), "abcde\n\t");
   EXPECT_EQ(printable("添加 \xff é\xe2\x80\xae"), "添加 \uFFFD é");  // NOLINT(misc-misleading-bidirectional)
   EXPECT_EQ(printable("\033"), "");
+  EXPECT_EQ(printable("10%\r99%\r\r\nend\r"), "10%\n99%\nend");
 }
 
 TEST(Text, CutsFallBetweenCharacters) {

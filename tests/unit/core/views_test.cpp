@@ -63,6 +63,46 @@ TEST(Progress, TheEndIsEstimatedByDealingTheQueueToTheSlots) {
   EXPECT_FALSE(progress_of(state).ends);
 }
 
+TEST(Progress, AWaitForALimitDelaysTheEndButIsNotTakenForWork) {
+  RunState state = run_under_way();
+  state.apply({1100, WaitStarted{"engine", "limit", 9100}});
+  EXPECT_EQ(progress_of(state).ends, 1350 + 8000);
+  state.apply({9100, AgentStarted{"b"}});
+  state.apply({9150, TaskLanded{"b"}});
+  EXPECT_EQ(state.seconds_to_land(), 200);
+}
+
+TEST(Progress, TasksBehindOneThatIsPutDownAreNotQueued) {
+  RunState state = run_under_way();
+  state.apply({1110, TaskHeld{.task = "b", .hold = Hold::blocked}});
+  EXPECT_EQ(progress_of(state).queued, 2);
+  state.apply({1120, TaskRequeued{"b"}});
+  EXPECT_EQ(progress_of(state).queued, 4);
+  EXPECT_EQ(progress_of(state).needs_person, 0);
+  EXPECT_EQ(progress_of(state, false).needs_person, 1);
+}
+
+TEST(Progress, WhatAnEarlierRunPutDownNeedsAPersonUnlessThisOneWillTryIt) {
+  RunState state;
+  state.apply({0, RunStarted{.held = {{"a"}, {"b"}, {"c"}}, .only = {"a", "b"}, .passed_over = {"b"}}});
+  state.apply({0, BacklogRead{{{"a"}, {"b"}, {"c"}}}});
+  EXPECT_EQ(progress_of(state).queued, 1);
+  EXPECT_EQ(progress_of(state).needs_person, 2);
+  state.apply({0, WorkDiscarded{"c"}});
+  EXPECT_EQ(progress_of(state, false).needs_person, 2);
+  EXPECT_EQ(state.held().size(), 2U);
+}
+
+TEST(Progress, RecoveryDoesNotLengthenAKilledRun) {
+  RunState state = run_under_way();
+  state.apply({1105, AgentStarted{"c", "implement"}});
+  EXPECT_EQ(status_of(state.find("c")->steps[0], *state.find("c"), false).word, "interrupted");
+  state.apply({50'000, RecoveryStarted{}});
+  state.apply({50'000, TaskHeld{.task = "c", .hold = Hold::interrupted}});
+  state.apply({50'000, RunEnded{Ending::crashed}});
+  EXPECT_EQ(state.last_event(), 1105);
+}
+
 TEST(Footer, FitsEverySize) {
   RunState state = run_under_way();
   state.apply({1100, WaitStarted{"engine", "limit", 5000}});

@@ -48,6 +48,7 @@ TEST(Amp, HasItsErrorInAString) {
     return Replay("amp", {R"({"type":"result","is_error":true,"error":")" + error + "\"}"}).outcome.kind;
   };
   EXPECT_EQ(kind_of("Model Provider Overloaded"), Kind::transient);
+  EXPECT_EQ(kind_of("Error: No messages returned"), Kind::transient);
   EXPECT_EQ(kind_of("You are out of credits."), Kind::needs_person);
   EXPECT_EQ(kind_of("Rate limit exceeded."), Kind::limited);
 }
