@@ -1,12 +1,14 @@
 """Times every command on small and large inputs."""
 
 import json
+import shutil
 import subprocess
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from backlogs import FORMATS, SHAPES, as_yaml, draw_tasks
+from views import Dashboard, idle_shares, open_monitor, opening
 from world import RALPH, Cost, World, print_table, titles, world, yaml_backlog
 
 Costs = dict[str, Cost]
@@ -40,6 +42,11 @@ def per_task(place: World, count: int, *options: str) -> Cost:
     if int(place.git("rev-list", "--count", "main")) != before + count:
         raise SystemExit("not every task landed, so the time means nothing")
     return Cost(cost.seconds / count, cost.cpu_seconds / count, cost.megabytes)
+
+
+def of_views(place: World, *requests: str) -> Costs:
+    return {name: min((opening(place, view) for _ in range(3)), key=lambda cost: cost.seconds)
+            for name, view in (("`monitor`", open_monitor), ("`serve`", Dashboard(*requests)))}
 
 
 def latest_journal(place: World) -> Path:
@@ -77,6 +84,7 @@ def of_backlogs(count: int, seed: int) -> Costs:
         costs["Recovery and a task"] = recovery(place)
         for command in ("status", "status --json"):
             costs[f"`{command}`"] = cheapest(place, *command.split())
+        costs.update(of_views(place))
     return costs
 
 
@@ -135,6 +143,7 @@ def of_journal(megabytes: int, _seed: int) -> Costs:
         lengthen_journal(latest_journal(place), model, megabytes)
         costs = {f"`{command}`": cheapest(place, *command.split()) for command in ("status", "status --json", "logs")}
         costs["`logs TASK`"] = cheapest(place, "logs", "old-1")
+        costs.update(of_views(place))
         costs["Recovery and a task"] = per_task(place, 1)
         return costs
 
@@ -143,12 +152,18 @@ def of_transcript(megabytes: int, _seed: int) -> Costs:
     with world() as place:
         names = titles([0], megabytes)
         place.commit({"tasks.yaml": yaml_backlog(names)})
-        costs = {"The run": once(place, "--claude")}
+        start = place.git("rev-parse", "HEAD").strip()
+        runs = []
+        for _ in range(3):  # The first pays for growing the kernel's cache.
+            shutil.rmtree(place.project / ".git/ralph", ignore_errors=True)
+            place.git("reset", "--hard", start)
+            runs.append(once(place, "--claude"))
+        costs = {"The run": min(runs, key=lambda cost: cost.seconds)}
         raw = next(latest_journal(place).parent.glob("logs/*.raw"))
         raw.replace(raw.with_suffix(".log"))  # As if all of it were the agent's words.
         costs["`logs TASK`"] = once(place, "logs", names[0])
         costs["`status`"] = cheapest(place, "status")
-        return costs
+        return costs | of_views(place, f"api/log?task={names[0]}&step=0")
 
 
 def compare(unit: str, sizes: Sequence[int], measure: Callable[[int, int], Costs], seed: int) -> None:
@@ -166,3 +181,7 @@ DIMENSIONS: dict[str, tuple[Sequence[int], Callable[[int, int], Costs]]] = {
 def scaling(seed: int) -> None:
     for unit, (sizes, measure) in DIMENSIONS.items():
         compare(unit, sizes, measure, seed)
+    with world() as place:
+        place.commit({"tasks.yaml": as_yaml(draw_tasks(10_000, "graph", seed))})
+        shares = ", ".join(f"{name} {share:.2%}" for name, share in idle_shares(place).items())
+        print(f"Of a core, while nothing happens to 10,000 tasks: {shares}.")

@@ -81,7 +81,7 @@ class Soak:
                                  "--retry-delay", "0", "--max-retries", "5", "--max-iterations", "1000000", *options])
 
     def events_of(self, runner: "subprocess.Popen[bytes]") -> Iterator[str]:
-        for event in map(json.loads, runner.stdout or ()):
+        for event in (json.loads(line) for line in runner.stdout or () if line.endswith(b"\n")):  # A kill can tear one.
             if (event["type"] == "task_held" and event["hold"] != "interrupted") or event.get("ending") == "error":
                 self.problems.append(f"a run reported {event}")
             yield event["type"]
@@ -122,17 +122,20 @@ class Soak:
         return [[statistics.median(values) for values in zip(*part)]
                 for part in (readings[fifth:2 * fifth], readings[-fifth:])]
 
+    def temporary_files(self) -> list[Path]:
+        root = self.place.root
+        return [file.relative_to(root) for pattern in ("*.lock", "*.ralph-new", "tmp_*", ".tmp-*")
+                for file in root.rglob(pattern) if file.parent != self.place.project / ".git/ralph"]
+
     def read_at_rest(self) -> list[float]:
         git_dir = self.place.project / ".git"
         files = {file for file in git_dir.rglob("*") if file.is_file()}
         objects, runs, reflogs = ({file for file in files if file.is_relative_to(git_dir / folder)}
                                   for folder in ("objects", "ralph/runs", "logs"))
         reflogs |= set(git_dir.glob("worktrees/*/logs/HEAD"))
-        temporary = [file for pattern in ("*.lock", "*.ralph-new", "tmp_*", ".tmp-*")
-                     for file in self.place.root.rglob(pattern) if file.parent != git_dir / "ralph"]
         return [processes_in(self.place.root), len(self.place.git("for-each-ref").splitlines()),
                 len(self.place.git("worktree", "list").splitlines()), len(list(git_dir.glob("objects/??/*"))),
-                len(temporary), len(files - objects - runs - reflogs),
+                len(self.temporary_files()), len(files - objects - runs - reflogs),
                 megabytes_of(objects), megabytes_of(runs), megabytes_of(reflogs)]
 
     def require_flat(self, gauges: Sequence[Gauge], first: Sequence[float], later: Sequence[float]) -> None:
@@ -188,5 +191,6 @@ def soak(seed: int, count: int) -> None:
               + ", ".join(f"{times} {name}" for name, times in sorted(run.kills.items()))
               + f"; seed {seed}; {time.monotonic() - started:.0f} s.")
         if run.problems:
+            print("Temporary files:", *run.temporary_files())
             raise SystemExit("\n".join(run.problems))
         print("Each task landed once, no work was lost, and nothing leaked.")
