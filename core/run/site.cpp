@@ -83,8 +83,9 @@ Sandbox sandbox_for(const Repository& repository, const fs::path& folder, const 
   return sandbox;
 }
 
-// Settings for git, as environment variables, that send every push to a transport that does not exist.
-Strings refusing_pushes(const Repository& repository) {
+// Settings for git, as environment variables. They send every push to a transport that does not exist, and start no
+// repacking in the background, which would be ended with the agent and leave its half-written packs behind.
+Strings git_settings_for_agents(const Repository& repository) {
   const std::string nowhere = "url.ralph-does-not-let-agents-push://.";
   const std::vector<Setting>& config = repository.config().entries;
   const auto is_address = [](const Setting& entry, std::string_view kind) {
@@ -97,6 +98,7 @@ Strings refusing_pushes(const Repository& repository) {
     environment.push_back(fmt::format("GIT_CONFIG_VALUE_{}={}", count, value));
     environment.push_back(fmt::format("GIT_CONFIG_COUNT={}", ++count));
   };
+  set("maintenance.auto", "false");
   for (const Setting& entry : config) {
     const auto is_fetched_from = [&](const Setting& other) {
       return is_address(other, ".url") && other.value.starts_with(entry.value);
@@ -135,7 +137,7 @@ std::string Site::denial_hint(std::string_view output) const {
 
 Site make_site(const Repository& repository, const fs::path& folder, const RunOptions& options, const Strings& secrets,
                bool confined) {
-  Site site{folder, refusing_pushes(repository)};
+  Site site{folder, git_settings_for_agents(repository)};
   site.environment.insert(site.environment.end(), secrets.begin(), secrets.end());
   site.environment.insert(site.environment.end(), {"GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true", "GPG_TTY",
                                                    fmt::format("GIT_REFLOG_ACTION={}", k_agent_reflog_action)});
