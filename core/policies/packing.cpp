@@ -9,11 +9,11 @@ namespace {
 constexpr size_t k_calls_between_looks = 100;
 constexpr Seconds k_longest_packing(600);
 
+// Not through `Git`, whose own settings would hide the person's.
 std::string typed_setting(const Repository& repository, const std::string& key, const std::string& type,
                           const std::string& usual) {
-  return repository.config().get(key).empty()
-             ? usual
-             : std::string(trim(repository.git().attempt({"config", "--type=" + type, key}).output));
+  const Program config{{"git", "config", "--type=" + type, "--default=" + usual, key}, repository.root()};
+  return std::string(trim(run_to_end(config, k_longest_packing).output));
 }
 
 // Git's own estimate, from one of the 256 folders.

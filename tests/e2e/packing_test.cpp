@@ -8,7 +8,7 @@ class Packing : public Scenario {
 protected:
   void SetUp() override {
     backlog({"a"});
-    git("config gc.auto 1; git config gc.autoDetach false");
+    git("config gc.auto 1; git config gc.autoDetach false; git config maintenance.auto true");
   }
 
   // Git estimates their number from the folder 17, where these two go.
