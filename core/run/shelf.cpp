@@ -12,6 +12,11 @@ std::string folder_for(Hold hold) {
   return k_folders.at(static_cast<size_t>(hold));
 }
 
+// The message counts, since finished work lands with its own.
+bool is_same_work(const Commit& one, const Commit& other) {
+  return one.tree == other.tree && one.parent == other.parent && one.message == other.message;
+}
+
 }  // namespace
 
 std::string trailer(std::string_view name, const std::string& task) {
@@ -62,7 +67,7 @@ void shelve(const Repository& repository, TaskHeld& held, const std::string& com
     return;
   }
   const std::optional<std::string> occupant = repository.tip_of(wanted);
-  if (occupant && repository.commit(*occupant).tree == repository.commit(commit).tree) {
+  if (occupant && is_same_work(repository.commit(*occupant), repository.commit(commit))) {
     if (held.branch != wanted) {  // A runner died just after it put the work there.
       release_branch(repository, std::exchange(held.branch, wanted));
     }

@@ -140,7 +140,8 @@ void TaskRun::take_up_earlier_work() {
     m_work = work_on(m_run.repository, m_state.branch, tip);
     m_may_have_markers = true;
   }
-  m_state.finished = !m_work.empty() && (m_state.finished || !m_pushed.empty());
+  m_state.finished = !m_work.empty() && (m_state.finished || !m_pushed.empty())
+                     && !has_trailer(m_run.repository.commit(m_work).message, k_work_trailer, m_task.id);
   if (m_state.finished) {
     check_out({});  // To learn the checks of what has landed.
     save_work(true);

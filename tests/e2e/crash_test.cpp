@@ -269,6 +269,22 @@ TEST_F(Crash, SettingsThatThePersonWroteSinceAreKept) {
   EXPECT_TRUE(exists(".ralph/config.yaml") || exits(result, 0, {"saved as"})) << result.text();
 }
 
+TEST_F(Crash, WorkThatWasFinishedWithoutAFurtherChangeLandsUnderItsOwnMessage) {
+  backlog({"a"});
+  agent("work; mark written; await never");
+  Child& first = start_run();
+  await("written");
+  kill(first);
+  agent();
+  Child& second = start_run({"--check", "mark checking; await never"});
+  await("checking");
+  kill(second);
+  EXPECT_TRUE(exits(run(), 0));
+  EXPECT_EQ(calls().size(), 2U);
+  EXPECT_EQ(landed(), Lines{"a"});
+  EXPECT_EQ(branches(), Lines{"main"});
+}
+
 TEST_F(Crash, ADeletedWorktreeIsMadeAgain) {
   kill(start_half_done({"--worktree"}));
   fs::remove_all(home / ".local");
