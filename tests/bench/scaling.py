@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from backlogs import FORMATS, SHAPES, as_yaml, draw_tasks
-from views import Dashboard, idle_shares, open_monitor, opening
+from views import Dashboard, View, idle_shares, open_monitor, opening
 from world import RALPH, Cost, World, print_table, titles, world, yaml_backlog
 
 Costs = dict[str, Cost]
@@ -45,8 +45,9 @@ def per_task(place: World, count: int, *options: str) -> Cost:
 
 
 def of_views(place: World, *requests: str) -> Costs:
+    views: dict[str, View] = {"`monitor`": open_monitor, "`serve`": Dashboard(*requests)}
     return {name: min((opening(place, view) for _ in range(3)), key=lambda cost: cost.seconds)
-            for name, view in (("`monitor`", open_monitor), ("`serve`", Dashboard(*requests)))}
+            for name, view in views.items()}
 
 
 def latest_journal(place: World) -> Path:
