@@ -1,6 +1,7 @@
 #include "cli/checkout.hpp"
 
 #include "cli/publishing.hpp"
+#include "run/shelf.hpp"
 #include "system/text.hpp"
 
 namespace ralph {
@@ -33,7 +34,7 @@ void require_usable(const Repository& repository) {
   if (!repository.resolve("HEAD")) {
     fail("this repository has no commits yet. Make the first one: git add -A && git commit --allow-empty -m \"Start\"");
   }
-  if (repository.current_branch().starts_with("ralph/attempt/")) {
+  if (repository.current_branch().starts_with(k_slot_branches)) {
     fail(
         "this checkout is on {}, where a run left it. Unless that run is still going, or a new one recovers it, look "
         "over `git status` and then `git switch` to your branch.",

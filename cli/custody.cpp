@@ -4,6 +4,7 @@
 #include "cli/task_file.hpp"
 #include "cli/views/run_log.hpp"
 #include "run/recovery.hpp"
+#include "run/shelf.hpp"
 
 namespace ralph {
 namespace {
@@ -34,6 +35,11 @@ private:
 }  // namespace
 
 Custody::Custody(App& app) : m_app(app), m_lock(app.store()) { recover_again(); }
+
+void Custody::discard(const TaskHeld& task) const {
+  release_branch(m_app.repository(), task.branch);
+  Journal(m_app.store().latest_run().value(), {}).record(WorkDiscarded{task.task, task.branch});
+}
 
 void Custody::recover_again() {
   const auto open_source = [&](const RunStarted& run) -> std::unique_ptr<Source> {

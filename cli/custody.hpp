@@ -11,6 +11,9 @@ public:
 
   const std::vector<TaskHeld>& held() const { return m_held; }
 
+  // Deletes the branch of held work, for the views too.
+  void discard(const TaskHeld& task) const;
+
   // After a run under this custody.
   void recover_again();
 

@@ -1,6 +1,6 @@
 #include "cli/last_options.hpp"
 
-#include "cli/views/follower.hpp"
+#include "journal/store.hpp"
 #include "system/text.hpp"
 
 namespace ralph {

@@ -6,8 +6,10 @@ void PassedOver::add_what_was_put_down(const RunState& state, const Plan& plan) 
   for (const TaskRecord* task : state.put_down()) {
     // A service that took the failure lists the task as optional, and knows best when that ends.
     const Task* listed = plan.find(task->id);
-    if (task->started > 0 && task->held && task->held->hold != Hold::interrupted && listed != nullptr
-        && listed->is_open()) {
+    if (task->requeued) {
+      m_tasks.erase(task->id);
+    } else if (task->started > 0 && task->held && task->held->hold != Hold::interrupted && listed != nullptr
+               && listed->is_open()) {
       m_tasks[task->id] = *listed;
     }
   }

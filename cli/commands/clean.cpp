@@ -3,6 +3,7 @@
 #include "cli/checkout.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/custody.hpp"
+#include "cli/views/asking.hpp"
 #include "cli/views/terminal.hpp"
 #include "run/placement.hpp"
 #include "run/shelf.hpp"
@@ -72,12 +73,12 @@ public:
     }
   }
 
-  void remove_held_work(const std::vector<TaskHeld>& held) {
-    for (const TaskHeld& task : held) {
+  void remove_held_work(const Custody& custody) {
+    for (const TaskHeld& task : custody.held()) {
       const std::string what =
           fmt::format("the branch {} ({}: {})", task.branch, word_for(task.hold), one_line(task.title, 60));
       if (!task.branch.empty() && may_discard(what) && announce(what)) {
-        release_branch(m_app.repository(), task.branch);
+        custody.discard(task);
       }
     }
   }
@@ -124,7 +125,7 @@ int clean_command(App& app) {
   cleaner.remove_old_runs();
   cleaner.remove_old_plans();
   cleaner.remove_browser_logins();
-  cleaner.remove_held_work(custody.held());
+  cleaner.remove_held_work(custody);
   if (!cleaner.did_anything()) {
     print_line("There is nothing to clean.");
   }

@@ -40,9 +40,6 @@ int stop_command(App& app);
 int tasks_command(App& app);
 int undo_command(App& app);
 
-// Goes on in the folder of --feature, if that is given. It is created if need be.
-void move_to_feature(App& app);
-
 // Runs the backlog as the settings say, whatever the words of the command line.
 int run_backlog(App& app);
 

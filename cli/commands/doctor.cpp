@@ -5,6 +5,7 @@
 #include "cli/run_options.hpp"
 #include "cli/task_file.hpp"
 #include "cli/views/terminal.hpp"
+#include "cli/views/width.hpp"
 #include "policies/worktree_setup.hpp"
 #include "system/environment.hpp"
 #include "system/text.hpp"

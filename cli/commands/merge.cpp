@@ -4,11 +4,13 @@
 #include "cli/commands/commands.hpp"
 #include "cli/last_options.hpp"
 #include "cli/launch.hpp"
+#include "cli/relocation.hpp"
 #include "cli/task_file.hpp"
-#include "cli/views/follower.hpp"
+#include "cli/views/asking.hpp"
 #include "cli/views/terminal.hpp"
 #include "run/placement.hpp"
 #include "run/shelf.hpp"
+#include "run/trailers.hpp"
 #include "system/text.hpp"
 
 namespace ralph {
@@ -110,7 +112,7 @@ std::string choose_what_to_do(const std::vector<TaskHeld>& conflicts) {
 }
 
 // Returns the tasks that a run should now land, or else the exit status if that is settled.
-std::variant<Strings, int> settle_conflicts(App& app, const std::vector<TaskHeld>& conflicts) {
+std::variant<Strings, int> settle_conflicts(App& app, const Custody& custody, const std::vector<TaskHeld>& conflicts) {
   const std::string choice = choose_what_to_do(conflicts);
   Strings ready;
   const bool deletes =
@@ -119,8 +121,7 @@ std::variant<Strings, int> settle_conflicts(App& app, const std::vector<TaskHeld
     if (choice == "1" || (choice == "2" && resolve_by_hand(app.repository(), task))) {
       ready.push_back(task.task);
     } else if (deletes) {
-      release_branch(app.repository(), task.branch);
-      Journal(app.store().latest_run().value(), {}).record(WorkDiscarded{task.task});
+      custody.discard(task);
       print_line("Deleted " + task.branch);
     }
   }
@@ -137,7 +138,7 @@ std::optional<int> offer_to_merge(App& app) {
     if (conflicts.empty()) {
       return std::nullopt;
     }
-    settled = settle_conflicts(app, conflicts);
+    settled = settle_conflicts(app, custody, conflicts);
   }
   const Strings* ready = std::get_if<Strings>(&settled);
   if (ready == nullptr || ready->empty()) {

@@ -2,6 +2,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/monitor/screen.hpp"
+#include "cli/views/asking.hpp"
 #include "system/text.hpp"
 
 namespace ralph {

@@ -1,6 +1,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/planning/planner.hpp"
 #include "cli/task_file.hpp"
+#include "cli/views/asking.hpp"
 #include "cli/views/event_text.hpp"
 #include "system/text.hpp"
 

@@ -3,6 +3,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/views/json.hpp"
 #include "cli/views/terminal.hpp"
+#include "cli/views/width.hpp"
 #include "run/engines.hpp"
 #include "system/text.hpp"
 

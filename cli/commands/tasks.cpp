@@ -4,6 +4,7 @@
 #include "cli/task_file.hpp"
 #include "cli/views/json.hpp"
 #include "cli/views/terminal.hpp"
+#include "cli/views/width.hpp"
 #include "system/text.hpp"
 
 namespace ralph {

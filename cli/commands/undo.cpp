@@ -5,9 +5,11 @@
 #include "cli/custody.hpp"
 #include "cli/last_options.hpp"
 #include "cli/publishing.hpp"
+#include "cli/relocation.hpp"
 #include "cli/task_file.hpp"
 #include "cli/views/terminal.hpp"
 #include "run/shelf.hpp"
+#include "run/trailers.hpp"
 #include "run/workspace.hpp"
 #include "system/text.hpp"
 
@@ -72,13 +74,23 @@ void commit_undo(const Repository& repository, const Ledger& ledger, const std::
   }
 }
 
-void announce_undo(App& app, const Plan& plan, const std::string& id, const std::string& commit) {
+// The views show the latest run, which may have been of another branch or backlog.
+void tell_views(App& app, const Ledger& ledger, TaskUndone event) {
+  const std::optional<fs::path> latest = app.store().latest_run();
+  const RunStarted run = latest ? read_run_start(*latest) : RunStarted();
+  if (latest && run.target == app.repository().current_branch()
+      && run.task_file == (ledger.file().empty() ? "" : ledger.name())) {
+    Journal(*latest, {}).record(std::move(event));
+  }
+}
+
+void announce_undo(App& app, const Ledger& ledger, const Plan& plan, const std::string& id, const std::string& commit) {
   print_line(
       fmt::format("Reverted {} on {} and reopened {}.", commit.substr(0, 7), app.repository().current_branch(), id));
   if (is_shared(app.config())) {
     print_line("The workers see that once you `git push`.");
-  } else if (const std::optional<fs::path> latest = app.store().latest_run()) {
-    Journal(*latest, {}).record(TaskUndone{id, commit});
+  } else {
+    tell_views(app, ledger, {id, commit});
   }
   for (const Task& other : plan.tasks()) {
     if (other.state == TaskState::done && contains(other.depends_on, id)) {
@@ -114,7 +126,7 @@ int undo_command(App& app) {
     fail("the checkout has uncommitted changes ({}). Commit or stash them first.", some_of(changed));
   }
   commit_undo(app.repository(), *ledger, task.id, *commit);
-  announce_undo(app, *plan, task.id, *commit);
+  announce_undo(app, *ledger, *plan, task.id, *commit);
   return 0;
 }
 

@@ -26,6 +26,10 @@ void merge_short_spans(std::vector<Span>& lane, double shortest) {
   lane = std::move(merged);
 }
 
+double end_of(const Step& step, const TaskRecord& task, double if_running) {
+  return step.ended > 0 ? step.ended : task.running ? if_running : task.ended;
+}
+
 }  // namespace
 
 std::vector<std::vector<Span>> timeline_of(const RunState& state, double from, double to, bool is_live) {
@@ -33,7 +37,7 @@ std::vector<std::vector<Span>> timeline_of(const RunState& state, double from, d
   for (const TaskRecord& task : state.tasks()) {
     for (size_t index = 0; index < task.steps.size(); ++index) {
       const Step& step = task.steps[index];
-      const double ended = step.ended > 0 ? step.ended : !task.running ? task.ended : is_live ? 0 : to;
+      const double ended = end_of(step, task, is_live ? 0 : to);
       if (ended == 0 || ended >= from) {
         const size_t lane = std::clamp(step.slot, 1, k_most_lanes) - 1;
         lanes.resize(std::max(lanes.size(), lane + 1));

@@ -1,5 +1,6 @@
 #include "cli/planning/questions.hpp"
 
+#include "cli/views/asking.hpp"
 #include "cli/views/terminal.hpp"
 #include "system/text.hpp"
 

@@ -38,7 +38,4 @@ private:
   Instant m_next_search{};
 };
 
-// The store of this checkout if it has a runner, else of the only one that has, else the one with the latest run.
-Store store_to_watch(const Store& own);
-
 }  // namespace ralph

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cli/views/report.hpp"
+#include "cli/views/width.hpp"
 #include "system/text.hpp"
 
 namespace ralph {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cli/views/terminal.hpp"
+#include "cli/views/width.hpp"
 
 namespace ralph {
 

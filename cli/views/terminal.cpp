@@ -3,10 +3,8 @@
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
-#include <utf8proc.h>
 
 #include <array>
-#include <cstdio>
 #include <mutex>
 
 #include "system/environment.hpp"
@@ -38,24 +36,6 @@ void emit(int descriptor, std::string_view bytes) {
 void print_problem(std::string_view label, Tone tone, std::string_view text) {
   flush_output();
   emit(STDERR_FILENO, in_tone(label, has_colour(STDERR_FILENO) ? tone : Tone::plain) + printable(trim(text)) + "\n");
-}
-
-// The length in bytes of the longest start that fits, and its width.
-std::pair<size_t, size_t> fitting_start(std::string_view text, size_t columns) {
-  size_t bytes = 0;
-  size_t width = 0;
-  while (bytes < text.size()) {
-    int32_t character = 0;
-    const auto length = utf8proc_iterate(reinterpret_cast<const uint8_t*>(&text[bytes]),
-                                         static_cast<utf8proc_ssize_t>(text.size() - bytes), &character);
-    const size_t more = length > 0 ? utf8proc_charwidth(character) : 1;
-    if (width + more > columns) {
-      break;
-    }
-    width += more;
-    bytes += length > 0 ? static_cast<size_t>(length) : 1;
-  }
-  return {bytes, width};
 }
 
 }  // namespace
@@ -123,34 +103,6 @@ Size terminal_size() {
   winsize size{};
   const bool is_known = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 && size.ws_row > 0;
   return is_known ? Size{size.ws_col, size.ws_row} : Size();
-}
-
-bool is_interactive() { return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0 && is_in_foreground(); }
-
-std::optional<std::string> ask(std::string_view question) {
-  print(question, Tone::strong);
-  print(" ");
-  flush_output();
-  std::array<char, 4096> line{};
-  return std::fgets(line.data(), line.size(), stdin) == nullptr ? std::nullopt
-                                                                : std::optional(std::string(trim(line.data())));
-}
-
-bool confirm(std::string_view question) {
-  return contains({"y", "yes"}, lower_case(ask(fmt::format("{} [y/N]", question)).value_or("")));
-}
-
-size_t columns_of(std::string_view text) { return fitting_start(text, SIZE_MAX - 2).second; }
-
-std::string_view start_within(std::string_view text, size_t columns) {
-  return text.substr(0, fitting_start(text, columns).first);
-}
-
-std::string fit(std::string_view text, size_t columns) {
-  const std::string line = one_line(text, 4 * columns + 4);
-  const bool is_cut = columns > 0 && columns_of(line) > columns;
-  const auto [bytes, width] = fitting_start(line, columns - (is_cut ? 1 : 0));
-  return line.substr(0, bytes) + (is_cut ? "…" : "") + std::string(columns - width - (is_cut ? 1 : 0), ' ');
 }
 
 }  // namespace ralph

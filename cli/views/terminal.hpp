@@ -3,7 +3,6 @@
 
 #include <chrono>
 #include <functional>
-#include <optional>
 #include <string>
 
 namespace ralph {
@@ -46,19 +45,5 @@ struct Size {
 };
 
 Size terminal_size();
-
-// Whether a person is there to answer.
-bool is_interactive();
-
-// Nothing at the end of the input.
-std::optional<std::string> ask(std::string_view question);
-bool confirm(std::string_view question);
-
-// Padded with spaces, or cut with an ellipsis, to that many columns.
-std::string fit(std::string_view text, size_t columns);
-size_t columns_of(std::string_view text);
-
-// The longest start that is no wider.
-std::string_view start_within(std::string_view text, size_t columns);
 
 }  // namespace ralph

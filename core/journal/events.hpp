@@ -90,6 +90,11 @@ struct TaskHeld {
   bool finished = false;  // The work needs no further agent, only checks and landing.
   Strings notes{};
   RALPH_FIELDS(task, title, hold, reason, target, branch, failure, attempts, finished, notes)
+
+  // Another backlog may use the same id.
+  bool is_of(std::string_view listed_title, std::string_view on_branch) const {
+    return title == listed_title && target == on_branch;
+  }
 };
 
 struct RunStarted {
@@ -264,7 +269,8 @@ struct TaskUndone {
 struct WorkDiscarded {
   static constexpr std::string_view k_type = "work_discarded";
   std::string task{};
-  RALPH_FIELDS(task)
+  std::string branch{};
+  RALPH_FIELDS(task, branch)
 };
 
 // The rest of the journal is written by a later process, so its times are not the run's.

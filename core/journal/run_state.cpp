@@ -109,7 +109,7 @@ std::vector<TaskHeld> RunState::held() const {
   std::vector<TaskHeld> all;
   for (const TaskHeld& carried : m_run.held) {
     const TaskRecord* task = find(carried.task);
-    if (task == nullptr || task->title != carried.title || carried.target != m_run.target) {
+    if (task == nullptr || !carried.is_of(task->title, m_run.target)) {
       all.push_back(carried);
     }
   }
@@ -148,7 +148,7 @@ void RunState::on(const BacklogRead& event) {
   }
   for (const TaskHeld& carried : m_run.held) {
     if (const TaskRecord* task = find(carried.task);
-        task != nullptr && task->started == 0 && task->title == carried.title && carried.target == m_run.target) {
+        task != nullptr && task->started == 0 && carried.is_of(task->title, m_run.target)) {
       TaskRecord& held = record_of(carried.task);
       held.held = carried;
       held.requeued |= is_in_scope(held) && !contains(m_run.passed_over, held.id);
@@ -303,9 +303,11 @@ void RunState::on(const TaskRequeued& event) {
 }
 
 void RunState::on(const WorkDiscarded& event) {
-  record_of(event.task).held.reset();
-  m_put_down.erase(m_index.at(event.task));
-  m_stranded.reset();
+  if (const TaskRecord* task = find(event.task); task != nullptr && task->held && task->held->branch == event.branch) {
+    record_of(event.task).held.reset();
+    m_put_down.erase(m_index.at(event.task));
+    m_stranded.reset();
+  }
 }
 
 void RunState::on(const WaitStarted& event) {

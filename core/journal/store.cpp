@@ -75,6 +75,21 @@ std::optional<int> Store::runner() const {
   return lock.l_type == F_UNLCK ? std::nullopt : std::optional(lock.l_pid);
 }
 
+Store store_to_watch(const Store& own) {
+  const std::vector<Store> stores = own.with_others();
+  const auto is_live = [](const Store& store) { return store.runner().has_value(); };
+  if (is_live(own) || std::ranges::count_if(stores, is_live) == 1) {
+    return *std::ranges::find_if(stores, is_live);
+  }
+  if (!own.checkout_name().empty() && own.latest_run()) {
+    return own;
+  }
+  return *std::ranges::max_element(stores, {}, [](const Store& store) {
+    const std::optional<fs::path> run = store.latest_run();
+    return run ? fs::last_write_time(journal_file(*run)) : fs::file_time_type::min();
+  });
+}
+
 RunState read_run(const fs::path& run_folder) {
   RunState state;
   JournalReader(run_folder).read([&](const Event& event) { state.apply(event); });

@@ -34,6 +34,9 @@ private:
   fs::path m_folder;
 };
 
+// The store of this checkout if it has a runner, else of the only one that has, else the one with the latest run.
+Store store_to_watch(const Store& own);
+
 RunState read_run(const fs::path& run_folder);
 
 // Reads only the first event.

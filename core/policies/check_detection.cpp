@@ -119,7 +119,7 @@ void detect_cmake(Project& project) {
       "-j \"$(getconf _NPROCESSORS_ONLN)\"";
   const std::string target = cmake_test_target(project);
   // Two checks, or a test that failed before would excuse code that does not compile. Each may be run by itself.
-  project.add("build", build);
+  project.add(project.has_check("build") ? "cmake" : "build", build);
   project.add("test", fmt::format("{}{} && ctest --test-dir build/ralph --output-on-failure", build,
                                   target.empty() ? "" : " --target all " + target));
 }

@@ -11,10 +11,6 @@ namespace {
 
 constexpr uintmax_t k_largest_file = 50U << 20U;
 
-bool matches_any(const std::string& path, const Strings& patterns) {
-  return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches_glob(path, pattern); });
-}
-
 bool is_env_file(const std::string& name) {
   const Strings samples{".example", ".sample", ".template", ".dist", ".defaults", ".schema"};
   return (name == ".env" || name.starts_with(".env.")) && !contains(samples, fs::path(name).extension().string());
@@ -122,6 +118,10 @@ std::vector<Refusal> CommitGuards::screen(const Git& workspace, const std::vecto
     }
   }
   return refusals;
+}
+
+bool matches_any(const std::string& path, const Strings& patterns) {
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches_glob(path, pattern); });
 }
 
 }  // namespace ralph

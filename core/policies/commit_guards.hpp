@@ -19,5 +19,6 @@ private:
 
 // As in .gitignore: without a slash the pattern matches at any depth, and a folder matches all that is in it.
 bool matches_glob(const std::string& path, std::string pattern);
+bool matches_any(const std::string& path, const Strings& patterns);
 
 }  // namespace ralph

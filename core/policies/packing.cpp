@@ -33,8 +33,11 @@ void Packing::prepare(Run& run, Workspace& /*workspace*/) {
   const auto succeeds = [&](const Strings& arguments) {
     return run_to_end(run.repository.git().without_hooks(arguments), k_longest_packing, run.stop).ok();
   };
-  if (m_calls++ % k_calls_between_looks == 0 && has_too_many_loose_objects(run.repository)
-      && succeeds({"maintenance", "run", "--quiet", "--task=loose-objects"})) {
+  if (m_calls++ % k_calls_between_looks != 0 || !has_too_many_loose_objects(run.repository)) {
+    return;
+  }
+  run.journal.note("Packing git's loose objects, as there are more than `gc.auto`.");
+  if (succeeds({"maintenance", "run", "--quiet", "--task=loose-objects"})) {
     succeeds({"prune-packed", "--quiet"});
   }
 }

@@ -28,11 +28,7 @@ const Strings k_skips{"it.skip",      "test.skip",     "describe.skip", "it.only
                       "pytest.skip(", "unittest.skip", "skipTest(",     "t.Skip",     "#[ignore",       "@Disabled",
                       "@Ignore",      "GTEST_SKIP",    " DISABLED_",    "skip: true", "markTestSkipped"};
 
-bool is_one_of(const std::string& path, const Strings& patterns) {
-  return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches_glob(path, pattern); });
-}
-
-bool is_test(const std::string& path) { return is_one_of(path, k_test_files) && !is_one_of(path, k_test_data); }
+bool is_test(const std::string& path) { return matches_any(path, k_test_files) && !matches_any(path, k_test_data); }
 
 int count_in(std::string_view line, const Strings& marks) {
   return std::ranges::any_of(marks, [&](const std::string& mark) { return line.find(mark) != std::string_view::npos; })
@@ -118,7 +114,7 @@ Strings signs_of_weakening(const Repository& repository, const std::string& base
              && redefines(check, path, repository.file_at(base, path).value_or(""),
                           repository.file_at(commit, path).value_or(""));
     };
-    if (is_one_of(path, k_checker_settings) || std::ranges::any_of(checks, is_redefined)) {
+    if (matches_any(path, k_checker_settings) || std::ranges::any_of(checks, is_redefined)) {
       signs.push_back(fmt::format("it changes what a check runs, in {}", path));
     }
   }

@@ -1,6 +1,7 @@
 #include "remote/pull_requests.hpp"
 
 #include "run/shelf.hpp"
+#include "run/trailers.hpp"
 #include "system/text.hpp"
 
 namespace ralph {

@@ -1,6 +1,7 @@
 #include "remote/shared_branch.hpp"
 
 #include "run/shelf.hpp"
+#include "run/trailers.hpp"
 #include "system/text.hpp"
 
 namespace ralph {

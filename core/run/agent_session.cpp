@@ -159,6 +159,7 @@ void AgentSession::flush() {
 }
 
 Outcome AgentSession::settle(Outcome reported) {
+  m_next_journalled_tool = {};
   m_processes.clear();
   flush();
   if (!m_missing_program.empty() && reported.kind == Outcome::Kind::failed) {

@@ -5,6 +5,7 @@
 #include "run/harvest.hpp"
 #include "run/placement.hpp"
 #include "run/shelf.hpp"
+#include "run/trailers.hpp"
 #include "system/text.hpp"
 
 namespace ralph {

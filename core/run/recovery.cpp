@@ -7,6 +7,7 @@
 #include "run/leftovers.hpp"
 #include "run/shelf.hpp"
 #include "run/task_run.hpp"
+#include "run/trailers.hpp"
 #include "system/text.hpp"
 
 namespace ralph {
@@ -137,7 +138,7 @@ private:
   // Nothing if the live backlog does not show it, or is that of another branch.
   std::optional<TaskState> state_in_ledger(const TaskRecord& task) const {
     const std::string current = repository().current_branch();
-    if (current != m_ground.home_branch && !current.starts_with("ralph/attempt/")) {
+    if (current != m_ground.home_branch && !current.starts_with(k_slot_branches)) {
       return std::nullopt;
     }
     const std::shared_ptr<const Plan> plan = m_ground.ledger.plan();
@@ -206,7 +207,7 @@ std::vector<TaskHeld> recover(const RunOptions& options, const Repository& repos
   }
   RunState state = read_run(*latest);
   const bool left_work = std::ranges::any_of(state.tasks(), &TaskRecord::running);
-  if (!state.ended() || left_work || repository.current_branch().starts_with("ralph/attempt/")) {
+  if (!state.ended() || left_work || repository.current_branch().starts_with(k_slot_branches)) {
     const RunStarted run = state.run();
     Journal journal(*latest, {[&](const Event& event) { state.apply(event); }, observer});
     journal.record(RecoveryStarted{getpid()});

@@ -13,8 +13,7 @@ Roster::Roster(Run& run, Iterations& iterations, const std::vector<TaskHeld>& he
       m_standing{.set_aside = run.options.passed_over, .only = run.options.only, .parallel = run.options.slots > 1} {
   const std::shared_ptr<const Plan> plan = run.ledger.plan();
   for (const TaskHeld& task : held) {
-    if (const Task* listed = plan->find(task.task);
-        listed && listed->title == task.title && task.target == run.home_branch) {
+    if (const Task* listed = plan->find(task.task); listed && task.is_of(listed->title, run.home_branch)) {
       m_held[task.task] = task;
     }
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "run/trailers.hpp"
 #include "system/text.hpp"
 
 namespace ralph {
@@ -12,29 +13,13 @@ std::string folder_for(Hold hold) {
   return k_folders.at(static_cast<size_t>(hold));
 }
 
-// The message counts, since finished work lands with its own.
-bool is_same_work(const Commit& one, const Commit& other) {
-  return one.tree == other.tree && one.parent == other.parent && one.message == other.message;
+// Finished work lands with its own message, so an unfinished commit cannot stand in for it.
+bool can_stand_for(const Commit& occupant, const Commit& work, const std::string& task) {
+  return occupant.tree == work.tree
+         && (!has_trailer(occupant.message, k_work_trailer, task) || has_trailer(work.message, k_work_trailer, task));
 }
 
 }  // namespace
-
-std::string trailer(std::string_view name, const std::string& task) {
-  return fmt::format("{}: {}", name, one_line(task, 2000));
-}
-
-bool has_trailer(std::string_view message, std::string_view name, const std::string& task) {
-  return std::ranges::count(split(message, '\n'), trailer(name, task)) > 0;
-}
-
-std::string unfinished_message(const std::string& task) {
-  return fmt::format("Unfinished work on {}\n\n{}\n", one_line(task), trailer(k_work_trailer, task));
-}
-
-std::string undo_message(const Commit& undone, const std::string& task) {
-  return fmt::format("Revert \"{}\"\n\nThis reverts commit {}.\n\n{}\n",
-                     undone.message.substr(0, undone.message.find('\n')), undone.id, trailer(k_undo_trailer, task));
-}
 
 std::string signed_commit(const Repository& repository, const std::string& tree, const Strings& parents,
                           const std::string& message) {
@@ -67,7 +52,7 @@ void shelve(const Repository& repository, TaskHeld& held, const std::string& com
     return;
   }
   const std::optional<std::string> occupant = repository.tip_of(wanted);
-  if (occupant && is_same_work(repository.commit(*occupant), repository.commit(commit))) {
+  if (occupant && can_stand_for(repository.commit(*occupant), repository.commit(commit), held.task)) {
     if (held.branch != wanted) {  // A runner died just after it put the work there.
       release_branch(repository, std::exchange(held.branch, wanted));
     }

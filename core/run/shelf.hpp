@@ -6,15 +6,6 @@
 
 namespace ralph {
 
-// The trailer of a commit that lands a task, of one that holds unfinished work, and of one that reverts a task.
-constexpr std::string_view k_task_trailer = "Ralph-Task";
-constexpr std::string_view k_work_trailer = "Ralph-Work";
-constexpr std::string_view k_undo_trailer = "Ralph-Undo";
-
-std::string trailer(std::string_view name, const std::string& task);
-bool has_trailer(std::string_view message, std::string_view name, const std::string& task);
-std::string undo_message(const Commit& undone, const std::string& task);
-
 // Signed if the repository signs its commits.
 std::string signed_commit(const Repository& repository, const std::string& tree, const Strings& parents,
                           const std::string& message);
@@ -22,7 +13,8 @@ std::string signed_commit(const Repository& repository, const std::string& tree,
 // Its reflog lists whatever was about to be discarded.
 constexpr const char* k_saved_ref = "refs/ralph/saved";
 
-std::string unfinished_message(const std::string& task);
+// Each slot works on a branch whose name starts with this.
+constexpr std::string_view k_slot_branches = "ralph/attempt/";
 
 void save_to_reflog(const Git& git, const std::string& commit, const std::string& why);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "run/shelf.hpp"
 #include "run/workspace.hpp"
 #include "system/text.hpp"
 
@@ -27,7 +28,7 @@ void TargetBranch::verify(const Run& run) const {
   // On another branch the checkout has another task file. A rebase or pull is soon over.
   for (const Instant deadline = deadline_after(Seconds(30));;) {
     const std::string current = m_repository.current_branch();
-    if (current == m_branch || current.starts_with("ralph/attempt/")) {
+    if (current == m_branch || current.starts_with(k_slot_branches)) {
       return;
     }
     if (!sleep_for(Seconds(0.25), run.stop)) {

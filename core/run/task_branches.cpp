@@ -1,6 +1,7 @@
 #include "run/task_branches.hpp"
 
 #include "run/shelf.hpp"
+#include "run/trailers.hpp"
 #include "run/workspace.hpp"
 #include "system/text.hpp"
 

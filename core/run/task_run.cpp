@@ -4,6 +4,7 @@
 #include "run/leftovers.hpp"
 #include "run/refinement.hpp"
 #include "run/shelf.hpp"
+#include "run/trailers.hpp"
 #include "system/text.hpp"
 
 namespace ralph {
@@ -142,9 +143,11 @@ void TaskRun::take_up_earlier_work() {
   }
   m_state.finished = !m_work.empty() && (m_state.finished || !m_pushed.empty())
                      && !has_trailer(m_run.repository.commit(m_work).message, k_work_trailer, m_task.id);
+  if (!m_work.empty()) {
+    save_work(m_state.finished);  // Recovery may find its branch gone, if it was being renamed.
+  }
   if (m_state.finished) {
     check_out({});  // To learn the checks of what has landed.
-    save_work(true);
   }
 }
 

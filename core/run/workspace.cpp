@@ -1,6 +1,7 @@
 #include "run/workspace.hpp"
 
 #include "run/leftovers.hpp"
+#include "run/shelf.hpp"
 #include "system/ports.hpp"
 #include "system/text.hpp"
 
@@ -9,7 +10,7 @@ namespace {
 
 std::string slot_branch(const Store& store, int slot) {
   const std::string& checkout = store.checkout_name();
-  return fmt::format("ralph/attempt/{}{}", checkout.empty() ? "" : short_hash(checkout) + "-", slot);
+  return fmt::format("{}{}{}", k_slot_branches, checkout.empty() ? "" : short_hash(checkout) + "-", slot);
 }
 
 // Below the range of ephemeral ports, ten apart, and probably different for another repository.

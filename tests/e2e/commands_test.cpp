@@ -112,6 +112,28 @@ TEST_F(Commands, ATaskThatIsRetriedDuringARunNoLongerWaitsForAPerson) {
   EXPECT_EQ(landed(), (Lines{"b", "a"}));
 }
 
+TEST_F(Commands, ARetryOutlivesTheBatchInWhichItWasAskedFor) {
+  backlog({"a", "b"});
+  agent(R"(if [ "$id" = b ]; then await go; fi; [ ! -e "$SCRATCH/go" ] || { work; claim; })");
+  Child& watcher = start_run({"--watch", "--interval", "0.1", "--max-retries", "0", "--max-iterations", "2"});
+  await_event("agent_started", 2);
+  EXPECT_TRUE(exits(ralph({"retry", "a"}), 0));
+  await_event("task_requeued");
+  mark("go");
+  watcher.wait_for("[a] landed");
+  watcher.signal(SIGTERM);
+  watcher.finish();
+}
+
+TEST_F(Commands, TheLastToolCallOfAnAgentThatEndsAtOnceIsJournalled) {
+  backlog({"a"});
+  claude(R"(for name in First Middle Last; do
+  echo '{"type":"assistant","message":{"content":[{"type":"tool_use","name":"'$name'","input":{}}]}}' >&3
+done; work; claim)");
+  EXPECT_TRUE(exits(ralph({}), 0));
+  EXPECT_EQ(json_at(events("tool_called").back(), "/name"), "Last");
+}
+
 TEST_F(Commands, ARunThatIsStoppingCannotBePaused) {
   backlog({"a", "b"});
   agent("mark started; await go; work; claim");
@@ -145,6 +167,15 @@ TEST_F(Commands, UndoRevertsATaskAndReopensIt) {
   EXPECT_TRUE(exits(ralph({"undo", "a"}), 1, {"nothing to undo"}));
   EXPECT_TRUE(exits(run(), 0));
   EXPECT_TRUE(exists("a.txt"));
+}
+
+TEST_F(Commands, AnUndoOnAnotherBranchLeavesTheReportAlone) {
+  backlog({"a"});
+  agent();
+  EXPECT_TRUE(exits(run(), 0));
+  git("switch -qc trial");
+  EXPECT_TRUE(exits(ralph({"undo", "a"}), 0));
+  EXPECT_TRUE(exits(ralph({"status"}), 0, {"1 task landed, 0 open"}));
 }
 
 TEST_F(Commands, UndoChangesNothingIfLaterWorkOrAnEditIsInTheWay) {
@@ -181,6 +212,7 @@ TEST_F(Commands, CleanKeepsUnmergedWorkUnlessTold) {
   EXPECT_EQ(branches().size(), 2U);
   EXPECT_TRUE(exits(ralph({"clean", "--yes"}), 0));
   EXPECT_EQ(branches(), Lines{"main"});
+  EXPECT_THAT(ralph({"status"}).text(), Not(HasSubstr("ralph/failed/b")));
   EXPECT_TRUE(exits(run({"--worktree"}), 0));
 }
 

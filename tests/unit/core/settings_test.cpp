@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "cli/options/command_line.hpp"
-#include "cli/views/terminal.hpp"
+#include "cli/views/width.hpp"
 #include "scratch_folder.hpp"
 
 namespace ralph {
