@@ -76,15 +76,16 @@ TEST_F(LiveView, AWaitForALimitCountsDown) {
 
 TEST_F(LiveView, ItMakesWayForTheShellWhenSuspendedOrEndedByForce) {
   backlog({"a"});
-  agent("trap 'mark asked' TERM; while :; do sleep 0.05; done");
+  agent("trap 'mark asked' TERM; mark ready; while :; do sleep 0.05; done");
   open(100, 20);
   enter("ralph --command agent");
-  see("Working");
+  await("ready");
+  see("░");
   press("C-z");
   expect_restored();
   EXPECT_THAT(screen(), Not(HasSubstr("░")));
   enter("fg");
-  see("Working");
+  see("░");
   press("C-c");
   await("asked");
   press("C-c");
@@ -97,7 +98,7 @@ TEST_F(LiveView, AKillLeavesNoModeChanged) {
   agent("await never");
   open(100, 20);
   enter("ralph --command agent");
-  see("Working");
+  see("░");
   kill(foreground_pid("--command"), SIGKILL);
   enter("printf \"\\033[J\"");
   expect_restored();
