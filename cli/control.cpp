@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 
 #include "system/platform.hpp"
@@ -16,6 +17,8 @@ namespace {
 
 // In the order of Order::Kind. An order is a line: one of these, a space, and the task if it has one.
 constexpr std::array<std::string_view, 5> k_order_words{"pause", "resume", "stop", "interrupt", "retry"};
+
+std::atomic<int> status_asked_for = -1;
 
 fs::path pipe_of(const Store& store) { return store.folder() / "orders"; }
 
@@ -55,6 +58,18 @@ void Control::defer_signals() {
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 }
 
+std::optional<int> Control::asked_to_end() {
+  const int status = status_asked_for;
+  return status < 0 ? std::nullopt : std::optional(status);
+}
+
+void Control::pass_on(Order order) {
+  if (order.kind == Order::Kind::stop || order.kind == Order::Kind::interrupt) {
+    status_asked_for = order.kind == Order::Kind::stop ? 0 : 130;
+  }
+  m_on_order(std::move(order));
+}
+
 Control::~Control() {
   m_quit[1] = File();
   m_thread.join();
@@ -72,7 +87,7 @@ void Control::listen() {
         std::quick_exit(130);  // The keepers end the agents, and the next run recovers their work.
       }
       interrupted = true;
-      m_on_order({Order::Kind::interrupt});
+      pass_on({Order::Kind::interrupt});
     } else if (watched[1].revents != 0) {
       read_orders();
     } else if (watched[2].revents != 0) {
@@ -88,7 +103,7 @@ void Control::read_orders() {
     const size_t space = std::min(m_unread.find(' '), end);
     const auto* const word = std::ranges::find(k_order_words, m_unread.substr(0, space));
     if (word != k_order_words.end() && space < end) {
-      m_on_order({static_cast<Order::Kind>(word - k_order_words.begin()), m_unread.substr(space + 1, end - space - 1)});
+      pass_on({static_cast<Order::Kind>(word - k_order_words.begin()), m_unread.substr(space + 1, end - space - 1)});
     }
   }
 }

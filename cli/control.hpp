@@ -20,7 +20,11 @@ public:
   // From now on, a signal that comes while there is no Control waits for the next one.
   static void defer_signals();
 
+  // The exit status of the latest order to end that any Control has taken. Its listener may have finished just before.
+  static std::optional<int> asked_to_end();
+
 private:
+  void pass_on(Order order);
   void listen();
   void read_orders();
 

@@ -11,18 +11,15 @@ namespace {
 
 constexpr Seconds k_longest_pause(3600);
 
-// The exit status if the watch is to end. Orders are taken between batches as they are during one.
-std::optional<int> rest(App& app, Seconds pause, PassedOver& passed_over) {
+// Orders are taken between batches as they are during one.
+void rest(App& app, Seconds pause, PassedOver& passed_over) {
   std::mutex mutex;
   std::condition_variable changed;
-  std::optional<int> status;
   bool paused = false;
   Instant until = now() + std::chrono::duration_cast<Instant::duration>(pause);
   const Control control(app.store(), [&](const Order& order) {
     const std::lock_guard lock(mutex);
-    if (order.kind == Order::Kind::stop || order.kind == Order::Kind::interrupt) {
-      status = order.kind == Order::Kind::stop ? 0 : 130;
-    } else if (order.kind == Order::Kind::retry) {
+    if (order.kind == Order::Kind::retry) {
       passed_over.retry(order.task);
       until = now();
     } else {
@@ -31,10 +28,9 @@ std::optional<int> rest(App& app, Seconds pause, PassedOver& passed_over) {
     changed.notify_one();
   });
   std::unique_lock lock(mutex);
-  while (!status && (paused || now() < until)) {
+  while (!Control::asked_to_end() && (paused || now() < until)) {
     changed.wait_until(lock, paused ? deadline_after(k_longest_pause) : until);
   }
-  return status;
 }
 
 }  // namespace
@@ -60,15 +56,16 @@ int watch(App& app, Custody& custody, const fs::path& origin, Console& console) 
       }
       log.tell(error.what(), true);
     }
-    if (ended.ending == Ending::interrupted || ended.ending == Ending::stopped) {
-      return ended.ending == Ending::stopped ? 0 : 130;
+    if (const std::optional<int> status = Control::asked_to_end()) {
+      return *status;
     }
     pause = ended.ending == Ending::error ? std::min(2 * pause, std::max(k_longest_pause, interval)) : interval;
     if (is_first || ended.ending != Ending::nothing_open) {
       log.tell(fmt::format("Watching for tasks; the next look is in {}. Ctrl-C or `ralph stop` ends it.",
                            duration_text(pause.count())));
     }
-    if (const std::optional<int> status = rest(app, pause, passed_over)) {
+    rest(app, pause, passed_over);
+    if (const std::optional<int> status = Control::asked_to_end()) {
       return *status;
     }
   }

@@ -122,7 +122,7 @@ TEST_F(Commands, ARetryOutlivesTheBatchInWhichItWasAskedFor) {
   mark("go");
   watcher.wait_for("[a] landed");
   watcher.signal(SIGTERM);
-  watcher.finish();
+  EXPECT_TRUE(exits(watcher.finish(), 130));
 }
 
 TEST_F(Commands, TheLastToolCallOfAnAgentThatEndsAtOnceIsJournalled) {
