@@ -30,8 +30,9 @@ bool has_too_many_loose_objects(const Repository& repository) {
 }  // namespace
 
 void Packing::prepare(Run& run, Workspace& /*workspace*/) {
+  // Not even when the run is stopped is it cut short, which would leave a half-written pack.
   const auto succeeds = [&](const Strings& arguments) {
-    return run_to_end(run.repository.git().without_hooks(arguments), k_longest_packing, run.stop).ok();
+    return run_to_end(run.repository.git().without_hooks(arguments), k_longest_packing).ok();
   };
   if (m_calls++ % k_calls_between_looks != 0 || !has_too_many_loose_objects(run.repository)) {
     return;

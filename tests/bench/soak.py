@@ -34,8 +34,9 @@ class Gauge:
 OF_RUNNER = (Gauge("Memory, MB", 1.1, 2), Gauge("Descriptors", 1, 8), Gauge("Threads", 1, 2),
              Gauge("Mappings", 1.1, 20))
 # Git's own limit is about 6,700 loose objects, by an estimate.
+# An agent's own git can be ended in the middle of an object, which only `git gc` removes.
 AT_REST = (Gauge("Processes"), Gauge("Refs", 1, 4), Gauge("Worktrees", 1, 4), Gauge("Loose objects", 0, 11_000),
-           Gauge("Temporary files and locks"), Gauge("Other files in .git", 1, 50))
+           Gauge("Half-written objects", 1, 5), Gauge("Temporary files and locks"), Gauge("Other files in .git", 1, 50))
 
 
 def read_runner(pid: int) -> list[float]:
@@ -124,7 +125,8 @@ class Soak:
 
     def temporary_files(self) -> list[Path]:
         root = self.place.root
-        return [file.relative_to(root) for pattern in ("*.lock", "*.ralph-new", "tmp_*", ".tmp-*")
+        patterns = ("*.lock", "*.ralph-new", "tmp_pack_*", "tmp_idx_*", ".tmp-*")
+        return [file.relative_to(root) for pattern in patterns
                 for file in root.rglob(pattern) if file.parent != self.place.project / ".git/ralph"]
 
     def read_at_rest(self) -> list[float]:
@@ -135,7 +137,8 @@ class Soak:
         reflogs |= set(git_dir.glob("worktrees/*/logs/HEAD"))
         return [processes_in(self.place.root), len(self.place.git("for-each-ref").splitlines()),
                 len(self.place.git("worktree", "list").splitlines()), len(list(git_dir.glob("objects/??/*"))),
-                len(self.temporary_files()), len(files - objects - runs - reflogs),
+                len(list(git_dir.glob("objects/??/tmp_obj_*"))), len(self.temporary_files()),
+                len(files - objects - runs - reflogs),
                 megabytes_of(objects), megabytes_of(runs), megabytes_of(reflogs)]
 
     def require_flat(self, gauges: Sequence[Gauge], first: Sequence[float], later: Sequence[float]) -> None:
