@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/app.hpp"
-#include "policies/inherited_files.hpp"
+#include "cli/inherited_files.hpp"
 #include "run/run.hpp"
 
 namespace ralph {

@@ -1,4 +1,4 @@
-#include "policies/inherited_files.hpp"
+#include "cli/inherited_files.hpp"
 
 #include "run/run.hpp"
 #include "system/text.hpp"
